@@ -1,0 +1,6 @@
+"""Aligners: each puts the images of a series onto one canvas."""
+
+from exhibit.align.aligner import Aligner
+from exhibit.align.fit import Fit
+
+ALIGNERS: list[type[Aligner]] = [Fit]

@@ -1,0 +1,1 @@
+"""What every other package shares: units, pixels, placements, operators and errors."""

@@ -1,0 +1,93 @@
+"""Typed options, as they are written in a show file and on the command line."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, get_args, get_origin
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, model_validator
+
+from exhibit.core.errors import suggestion
+
+
+def plain(word: object) -> str:
+    """The spelling under which keys and keywords are compared: `Min-Count` is `min_count`."""
+    spelling = str(word).strip().casefold().replace("-", "_").replace(" ", "_")
+    return spelling.replace("color", "colour").replace("equalise", "equalize")
+
+
+@dataclass(frozen=True)
+class BadKey:
+    """Stands in for the value of a refused key, so that the error can carry the advice."""
+
+    advice: str
+
+
+class Options(BaseModel):
+    """A frozen set of options that forgives letter case and refuses unknown keys."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
+
+    shorthand: ClassVar[str | None] = None
+    """The option that a bare value sets: `{clusters: 6}` is `{clusters: {count: 6}}`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _respell(cls, given: Any) -> Any:
+        if given is None:
+            return {}
+        if not isinstance(given, dict):
+            return {cls.shorthand: given} if cls.shorthand else given
+        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        options: dict[str, Any] = {}
+        for written, value in given.items():
+            key = plain(written)
+            if key not in fields:
+                advice = suggestion(key, fields)
+                options[str(written)] = BadKey(f"unknown key '{written}'. {advice}")
+            elif key in options:
+                raise ValueError(f"'{key}' is given twice")
+            elif value is not None:
+                options[key] = _respelt_choice(value, fields[key].annotation)
+        return options
+
+
+def _respelt_choice(value: Any, annotation: Any) -> Any:
+    if get_origin(annotation) is not Literal:
+        return value
+    choices = {plain(choice): choice for choice in get_args(annotation)}
+    return choices.get(plain(value), value)
+
+
+class Operator(Options):
+    """An aligner, grouping, method or finish. Its docstring and options are its reference."""
+
+    keyword: ClassVar[str]
+
+
+def one_of(
+    operators: Sequence[type[Operator]], otherwise: Callable[[str], Operator] | None = None
+) -> PlainValidator:
+    """Reads the notation that all operators share: a bare name, or `{name: {option: value}}`."""
+    by_keyword = {operator.keyword: operator for operator in operators}
+
+    def read(given: Any) -> Any:
+        if isinstance(given, tuple(operators)):
+            return given
+        if isinstance(given, str):
+            if otherwise and plain(given) not in by_keyword:
+                return otherwise(given)
+            given = {given: None}
+        if not isinstance(given, dict) or len(given) != 1:
+            raise ValueError(
+                f"expected one name, or {{name: {{option: value}}}}. {suggestion('', by_keyword)}"
+            )
+        ((keyword, options),) = given.items()
+        if plain(keyword) not in by_keyword:
+            raise ValueError(f"unknown name '{keyword}'. {suggestion(str(keyword), by_keyword)}")
+        return by_keyword[plain(keyword)].model_validate(options)
+
+    return PlainValidator(read)
+
+
+ONE_OR_MANY = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
+"""Lets a list of one be written without brackets."""

@@ -1,0 +1,82 @@
+"""Where an image lies on the canvas: a small record that holds at any resolution."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Protocol
+
+import numpy as np
+
+from exhibit.core.geometry import Array, moved
+
+
+class Bend(Protocol):
+    """The smooth part of an alignment, which a matrix cannot express."""
+
+    def offsets(self, xs: Array, ys: Array) -> Array:
+        """For each canvas point of a grid, the step to where the matrix alone puts its content.
+
+        The result is shaped (len(ys), len(xs), 2), in canvas units.
+        """
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Placement:
+    matrix: Array
+    """From source pixels to the canvas."""
+    bend: Bend | None = None
+    outline: Array | None = None
+    """A convex polygon in source pixels, outside which nothing counts. None is the whole image."""
+    feather: float = 0
+    """How far in from the outline the image fades up, as a fraction of the canvas height."""
+    paper: Array | None = None
+    """A small `uint8` image of the bare paper, spanning the source. Drawing divides it out."""
+    shape: Array | None = None
+    """Where the matrix alone puts the landmarks that the bend carries to the reference shape."""
+    fields: Mapping[str, float | str] | None = None
+    """What the aligner measured, for `where` and `by`."""
+
+    def carry(self, points: Array) -> Array:
+        """Where source points land on the canvas."""
+        straight = moved(self.matrix, points)
+        bent = straight
+        if self.bend:
+            for _ in range(20):  # bends are gentle, so this fixed point converges
+                steps = np.einsum("iic->ic", self.bend.offsets(bent[:, 0], bent[:, 1]))
+                bent = (bent + straight - steps) / 2
+        return bent
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Spline:
+    """A thin-plate spline (Bookstein, 1989): each anchor shows what lay at its origin."""
+
+    anchors: Array
+    origins: Array
+    aspect: float
+    """Of the canvas, so that the plate is equally stiff in x and y."""
+    stiffness: float = 0
+    """0 passes through every anchor; more gives a smoother bend that only comes near."""
+
+    def offsets(self, xs: Array, ys: Array) -> Array:
+        key = (np.asarray(array, float).tobytes() for array in (self.anchors, xs, ys))
+        basis = _spline_basis(*key, self.aspect, self.stiffness)
+        steps = (self.origins - self.anchors).astype(np.float32)
+        return (basis @ steps).reshape(len(ys), len(xs), 2)
+
+
+@lru_cache(maxsize=6)
+def _spline_basis(anchors: bytes, xs: bytes, ys: bytes, aspect: float, stiffness: float) -> Array:
+    """Each anchor's pull on each grid point. A whole series shares it, so a bend is one product."""
+    knots = np.frombuffer(anchors).reshape(-1, 2) * [aspect, 1]
+    grid = np.stack(np.meshgrid(np.frombuffer(xs) * aspect, np.frombuffer(ys)), -1).reshape(-1, 2)
+
+    def terms(points: Array) -> Array:
+        squared = (points[:, :1] - knots[:, 0]) ** 2 + (points[:, 1:] - knots[:, 1]) ** 2
+        return np.column_stack([squared * np.log(squared + 1e-20), np.ones(len(points)), points])
+
+    count = len(knots)
+    system = np.zeros((count + 3, count + 3))
+    system[:count] = terms(knots) + stiffness * np.eye(count, count + 3)
+    system[count:, :count] = system[:count, count:].T
+    return (terms(grid) @ np.linalg.pinv(system)[:, :count]).astype(np.float32)

@@ -1,0 +1,87 @@
+"""Times, sizes and proportions, read from the way people write them."""
+
+import re
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+Size = tuple[int, int]
+"""Width and height in pixels."""
+
+MAX_CANVAS_SIDE = 32_000  # OpenCV's warps stop at 32,767
+MAX_CANVAS_PIXELS = 100_000_000
+MAX_ASPECT = 20
+
+_NUMBER = r"\d+(?:\.\d+)?|\.\d+"
+_SECONDS = {
+    **dict.fromkeys(["ms"], 0.001),
+    **dict.fromkeys(["s", "sec", "secs", "second", "seconds"], 1),
+    **dict.fromkeys(["m", "min", "mins", "minute", "minutes"], 60),
+    **dict.fromkeys(["h", "hr", "hrs", "hour", "hours"], 3600),
+    **dict.fromkeys(["d", "day", "days"], 86_400),
+    **dict.fromkeys(["w", "week", "weeks"], 604_800),
+}
+_INCHES = {"mm": 1 / 25.4, "cm": 1 / 2.54, "m": 100 / 2.54, "in": 1.0}
+
+
+def _tidy(written: object) -> str:
+    """Lower case, no spaces, and a point for a decimal comma (but not for `1,000`)."""
+    text = re.sub(r"\s", "", str(written)).lower().replace("\N{MULTIPLICATION SIGN}", "x")
+    return re.sub(r",(?=\d{1,2}(?!\d))", ".", text)
+
+
+def seconds(written: object) -> float:
+    """`90s`, `1.5min` and `1min 30s` are all 90. A Python number is taken as seconds."""
+    if isinstance(written, int | float) and written >= 0:
+        return float(written)
+    text = _tidy(written)
+    parts = re.findall(rf"({_NUMBER})([a-z]+)", text)
+    whole = parts and "".join(number + unit for number, unit in parts) == text
+    if text != "0" and not (whole and all(unit in _SECONDS for _, unit in parts)):
+        raise ValueError(f"'{written}' is not a time. Give it a unit, as in 12s, 15min or 2h")
+    return sum(float(number) * _SECONDS[unit] for number, unit in parts)
+
+
+def aspect(written: object) -> float:
+    """Width over height, from `4:5`, `4x5`, `4/5` or `0.8`."""
+    match = re.fullmatch(rf"({_NUMBER})(?:[:x/]({_NUMBER}))?", _tidy(written))
+    width, height = (float(match[1]), float(match[2] or 1)) if match else (0, 0)
+    if not width or not height or not 1 / MAX_ASPECT <= width / height <= MAX_ASPECT:
+        raise ValueError(
+            f"'{written}' is not a shape from 1:{MAX_ASPECT} to {MAX_ASPECT}:1. "
+            "Write width:height, as in 4:5"
+        )
+    return width / height
+
+
+def size(written: object, dpi: float = 300) -> Size:
+    """Pixels, from `600x750` or, at `dpi`, from `20x25cm`."""
+    if isinstance(written, tuple):
+        written = "x".join(map(str, written))
+    match = re.fullmatch(
+        rf"({_NUMBER})(px|mm|cm|m|in)?x({_NUMBER})(px|mm|cm|m|in)?", _tidy(written)
+    )
+    if not match:
+        raise ValueError(f"'{written}' is not a size. Write it as in 600x750 or 20x25cm")
+    width, height = (
+        round(float(number) * (_INCHES[unit] * dpi if unit in _INCHES else 1))
+        for number, unit in [(match[1], match[2] or match[4]), (match[3], match[4] or match[2])]
+    )
+    if min(width, height) < 1:
+        raise ValueError(f"'{written}' is less than one pixel")
+    if max(width, height) > MAX_CANVAS_SIDE or width * height > MAX_CANVAS_PIXELS:
+        raise ValueError(
+            f"'{written}' is {width}x{height} pixels. The limit is "
+            f"{MAX_CANVAS_PIXELS // 10**6} megapixels, and {MAX_CANVAS_SIDE:,} pixels a side"
+        )
+    return width, height
+
+
+def fitted(aspect: float, box: Size) -> Size:
+    """The largest size of that aspect that fits in the box."""
+    width, height = box
+    return max(1, min(width, round(height * aspect))), max(1, min(height, round(width / aspect)))
+
+
+Seconds = Annotated[float, BeforeValidator(seconds)]
+Aspect = Annotated[float, BeforeValidator(aspect)]

@@ -1,0 +1,84 @@
+"""Reads every supported format into the pixel convention. A file is known by its content."""
+
+import importlib
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import cast
+
+from exhibit.core.errors import ExhibitError, Unusable
+from exhibit.core.pixels import Raster, Source
+from exhibit.sources.formats.reader import Header, Reader, check_size
+
+IMAGE_NAME = re.compile(
+    r"\.(jpe?g|jpe|jfif|png|tiff?|webp|hei[cf]|hif|avif|gif|bmp|jp[2xf]|j2k|p[pgbn]m|pdf)$", re.I
+)
+VIDEO_NAME = re.compile(r"\.(mp4|m4v|mov|mkv|webm|avi|mpe?g|mts|wmv|ogv)$", re.I)
+
+_SIGNATURES = {
+    "vips": rb"\xff\xd8\xff|\x89PNG|II[*+]\0|MM\0[*+]|RIFF....WEBP|GIF8|....ftyp(.{4}){0,8}avi[fs]",
+    "heif": rb"....ftyp(hei[cxms]|hev[cx]|mif1|msf1)",
+    "opencv": rb"BM|P[1-6]\s|\0\0\0\x0cjP  |\xff\x4f\xff\x51",
+    "pdf": rb".{0,1000}%PDF-",
+}
+
+
+def read_headers(path: Path) -> list[Header]:
+    """One header for each image, page or frame in a file."""
+    with path.open("rb") as file:
+        start = file.read(1024)
+    if not start:
+        raise Unusable("the file is empty")
+    known = (name for name, sign in _SIGNATURES.items() if re.match(sign, start, re.DOTALL))
+    name = next(known, "video" if VIDEO_NAME.search(path.name) else None)
+    if not name:
+        raise Unusable("not an image in a known format")
+    with _damage_explained():
+        headers = _reader(name).headers(path)
+    for header in headers:
+        check_size(header.stored_size)
+    return headers
+
+
+class ImageFile(Source):
+    """One image, page or frame of a file. It keeps what it decodes, for as long as it lives."""
+
+    def __init__(self, path: Path, header: Header) -> None:
+        self.path, self.header, self.size = path, header, header.size
+        self.decoded: dict[int, Raster] = {}
+
+    def halvings(self, count: int) -> Raster:
+        return self._stored(count).oriented(self.header.orientation, self.header.stored_size)
+
+    def _stored(self, count: int) -> Raster:
+        """Always reached by the same steps, so that what was decoded before changes no pixel."""
+        if count not in self.decoded:
+            if count > _SHORTCUTS.get(self.header.reader, 0):
+                self.decoded[count] = self._stored(count - 1).halved()
+            else:
+                self.decoded[count] = self._decode(count)
+        return self.decoded[count]
+
+    def _decode(self, halvings: int) -> Raster:
+        with _damage_explained():
+            return _reader(self.header.reader).decode(self.path, self.header, halvings)
+
+
+_SHORTCUTS = {"jpeg": 3, "pdf": 2}
+"""How many halvings a reader can make more cheaply than by decoding the whole."""
+
+
+def _reader(name: str) -> Reader:
+    """Imported on first use, since each brings a large library."""
+    return cast(Reader, importlib.import_module(f"{__name__}.{'vips' if name == 'jpeg' else name}"))
+
+
+@contextmanager
+def _damage_explained() -> Iterator[None]:
+    try:
+        yield
+    except (ExhibitError, ImportError, MemoryError):
+        raise
+    except Exception as error:  # every library has errors of its own for a bad file
+        raise Unusable("the file is truncated or damaged") from error

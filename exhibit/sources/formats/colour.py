@@ -1,0 +1,97 @@
+"""Brings decoded pixels into the pixel convention: sRGB, with transparency as coverage."""
+
+import io
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from exhibit.core.geometry import Array
+from exhibit.core.pixels import Raster, as_grey, eight_bit
+
+if TYPE_CHECKING:
+    from PIL.ImageCms import ImageCmsTransform
+
+_SAME_COLOUR = 1  # the 8-bit levels by which the makers' sRGB profiles differ
+
+
+@lru_cache(maxsize=32)
+def foreign(profile: bytes | None) -> bytes | None:
+    """The profile if it changes any colour, else None. A broken profile is ignored."""
+    if not profile or profile[16:20] != b"RGB ":
+        return profile or None
+    levels = np.linspace(0, 255, 9).astype(np.uint8)
+    chart = np.stack(np.meshgrid(levels, levels, levels), axis=-1).reshape(27, 27, 3)
+    return profile if cv2.absdiff(to_srgb(chart, profile), chart).max() > _SAME_COLOUR else None
+
+
+def to_srgb(pixels: Array, profile: bytes | None) -> Array:
+    space = b"GRAY" if pixels.ndim == 2 else b"RGB "
+    if not profile or profile[16:20] != space or not (transform := _transform(profile)):
+        return pixels
+    if pixels.dtype == np.uint16:
+        return _deep_to_srgb(pixels, profile)
+    from PIL import Image
+
+    if pixels.ndim == 2:
+        ramp = Image.fromarray(np.arange(256, dtype=np.uint8)[None])
+        return cv2.LUT(pixels, as_grey(np.asarray(transform.apply(ramp))))
+    return np.asarray(transform.apply(Image.fromarray(pixels)))
+
+
+@lru_cache(maxsize=32)
+def _transform(profile: bytes) -> "ImageCmsTransform | None":
+    """Built once for each profile, where libvips would build it again for every image."""
+    from PIL import ImageCms
+
+    mode = "L" if profile[16:20] == b"GRAY" else "RGB"
+    try:
+        return ImageCms.buildTransform(
+            io.BytesIO(profile),
+            ImageCms.createProfile("sRGB"),
+            mode,
+            "RGB",
+            ImageCms.Intent.RELATIVE_COLORIMETRIC,
+            flags=ImageCms.Flags.NOCACHE | ImageCms.Flags.BLACKPOINTCOMPENSATION,  # thread-safe
+        )
+    except ImageCms.PyCMSError:
+        return None
+
+
+def _deep_to_srgb(pixels: Array, profile: bytes) -> Array:
+    """Pillow has no 16-bit colour, so libvips converts these."""
+    import pyvips
+
+    kind = "grey16" if pixels.ndim == 2 else "rgb16"
+    image = pyvips.Image.new_from_array(pixels, interpretation=kind).copy()
+    image.set_type(pyvips.GValue.blob_type, "icc-profile-data", profile)
+    converted = image.icc_transform("srgb", embedded=True, depth=16).numpy()
+    return as_grey(converted) if pixels.ndim == 2 else converted
+
+
+def conventional(bands: Array, profile: bytes | None) -> Raster:
+    """From grey or RGB bands, with or without alpha after them."""
+    if bands.ndim == 2 or bands.shape[2] == 3:
+        return Raster(to_srgb(bands, profile))
+    colours = 1 if bands.shape[2] == 2 else 3
+    pixels = np.ascontiguousarray(bands[..., 0] if colours == 1 else bands[..., :3])
+    alpha = eight_bit(np.ascontiguousarray(bands[..., colours]))
+    pixels = to_srgb(pixels, profile)
+    if alpha.min() == 255:
+        return Raster(pixels)
+    return Raster(_bled(pixels, alpha), alpha)
+
+
+def _bled(pixels: Array, alpha: Array) -> Array:
+    """Replaces the colour hidden under transparency with that of the nearest visible pixel.
+
+    Otherwise resampling would smear the hidden colour into the edge, as a fringe.
+    """
+    hidden = alpha == 0
+    if hidden.all() or not hidden.any():
+        return pixels
+    _, nearest = cv2.distanceTransformWithLabels(
+        hidden.view(np.uint8), cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    return pixels[~hidden][nearest - 1]
