@@ -15,15 +15,16 @@ HEM_Y = 520  # below the edge of every picture
 def paint_clothes(
     easel: Easel, face: Face, cloth: np.ndarray, rng: np.random.Generator, *, jacket: bool
 ) -> None:
-    neck = face.jaw - 7
-    span = neck * rng.uniform(3.6, 4)
-    shoulder = spline(
-        [(neck + 2, 118), (neck + 30, 138), (span - 28, 168), (span + 6, 215), (span + 24, 340)]
-    )
+    neck = face.jaw - 5
+    span = neck * rng.uniform(3.5, 4.1)
+    slope = [(neck - 3, 121), (neck + 30, 141), (span - 30, 172)]
+    shoulder = spline([*slope, (span + 6, 218), (span + 24, 340)])
     depth = 160 if jacket else rng.uniform(158, 205)
-    opening = neck if jacket else neck + (depth - 158) * 0.3
+    opening = neck - 3 if jacket else neck + 6 + (depth - 158) * 0.3
     shoulder = shoulder[shoulder[:, 0] >= opening]
-    neckline = spline([(0, depth), (opening * 0.65, depth - 13), shoulder[0]])
+    neckline = spline(
+        [(0, depth), (opening * 0.4, depth - 4), (opening * 0.8, depth - 17), shoulder[0]]
+    )
     body = easel.shape(mirrored([*neckline, *shoulder, (span + 24, HEM_Y)]))
     x, y = easel.grid(body)
     tone = 0.5 + 0.62 * bump(x - 60 * easel.light, y, 0, 205, 185, 190)
@@ -34,7 +35,7 @@ def paint_clothes(
         return
     collar = np.r_[neckline[::-1] * (-1, 1), neckline[1:]]
     easel.glaze(ribbon(collar, 6, 0.1), 0.72, 1.2)
-    if rng.random() < 0.35:
+    if rng.random() < 0.22:
         for angle in np.linspace(-1.35, 1.35, 19):
             at = (neck + 2) * np.sin(angle), 116 + (depth - 124) * np.cos(angle)
             easel.fill(oval(*at, 2.9, 2.9), SHIRTS[0] * (0.55 + 0.4 * np.cos(angle)))
@@ -44,7 +45,8 @@ def _shirt_and_lapels(
     easel: Easel, neck: float, cloth: np.ndarray, rng: np.random.Generator
 ) -> None:
     shirt = rng.choice(SHIRTS)
-    easel.fill(mirrored([(0, 150), (neck + 3, 118), (neck - 2, 190), (0, 315)]), shirt * 0.86)
+    front = easel.shape(mirrored([(0, 150), (neck + 3, 118), (neck - 2, 190), (0, 315)]))
+    easel.paint(front, shirt, 0.62 + 0.3 * bump(*easel.grid(front), 0, 200, 55, 110))
     if rng.random() < 0.75:
         tie = rng.choice(TIES)
         easel.fill(mirrored([(11, 150), (6, 173), (17, 255), (0, 315)]), tie)

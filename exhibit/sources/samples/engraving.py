@@ -34,8 +34,8 @@ class Staff:
 
     def begin(self, left: float, right: float, flats: int, *, bass: bool) -> None:
         """Five lines, a clef and a key signature."""
-        for y in range(5):
-            self.rule(left, y, right, y, 0.12)
+        for line in range(5):
+            self.rule(left, line, right, line, 0.12)
         self.stroke(np.add(BASS_CLEF if bass else TREBLE_CLEF, (left + 1, 0, 0)))
         dots = [(1.55, 1, 0.42), (3.7, 0.5, 0.2), (3.7, 1.5, 0.2)] if bass else [(1.85, 4.9, 0.4)]
         for x, y, radius in dots:
@@ -74,7 +74,7 @@ class Staff:
             self.stroke(np.c_[np.interp(along, (0, 1), xs[[0, -1]]), line, 0.04 + 0.16 * arch])
 
     def stroke(self, knots: np.ndarray) -> None:
-        curve = spline(knots)
+        curve = spline(knots, 4)
         tangent = np.gradient(curve[:, :2], axis=0)
         side = tangent[:, ::-1] * (0.5, -0.5) * curve[:, 2:] / np.hypot(*tangent.T)[:, None]
         one, other = self.pixels(curve[:, :2] + side), self.pixels(curve[:, :2] - side)
@@ -83,9 +83,10 @@ class Staff:
             cv2.fillConvexPoly(self.sheet, piece, 255)
 
     def rule(self, left: float, top: float, right: float, bottom: float, width: float) -> None:
-        corners = [(left - width / 2, top - width / 2), (right + width / 2, bottom + width / 2)]
-        (x0, y0), (x1, y1) = self.pixels(corners)
-        self.sheet[min(y0, y1) : max(y0, y1) + 1, x0 : x1 + 1] = 255
+        x0, x1 = round((left - width / 2) * SPACE), round((right + width / 2) * SPACE)
+        y0, y1 = sorted(round((self.top + y) * SPACE) for y in (top, bottom))
+        half = round(width * SPACE / 2)
+        self.sheet[y0 - half : y1 + half + 1, x0 : x1 + 1] = 255
 
     def oval(self, x: float, y: float, long: float, short: float) -> None:
         axes = round(long * SPACE), round(short * SPACE)

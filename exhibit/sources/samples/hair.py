@@ -22,17 +22,22 @@ class Cut(NamedTuple):
     fringe: float = 0
     coiled: bool = False
 
+    def varied(self, rng: np.random.Generator) -> "Cut":
+        """The same style on another head."""
+        height, fullness, end_y = rng.uniform(0.7, 1.3, 3) * self[:3]
+        return self._replace(height=height, fullness=fullness, end_y=end_y)
+
 
 CUTS = {
-    "cropped": Cut(6, 4, 8, coiled=True),
+    "cropped": Cut(5, 6, 8, coiled=True),
     "short": Cut(14, 7, 10, 0.6),
-    "quiff": Cut(25, 7, 8, 1),
+    "quiff": Cut(21, 8, 8, 1),
     "curls": Cut(22, 18, 15, coiled=True),
-    "halo": Cut(42, 40, 45, coiled=True),
-    "set": Cut(20, 27, 70, 4.5),
-    "shag": Cut(18, 20, 62, 2, 22),
+    "halo": Cut(36, 36, 30, coiled=True),
+    "set": Cut(18, 25, 72, 4.5),
+    "shag": Cut(16, 20, 70, 2, 22),
     "bob": Cut(14, 20, 105, 0.6, 16),
-    "long": Cut(11, 19, 205, 1),
+    "long": Cut(10, 17, 185, 1.5),
     "waves": Cut(20, 32, 170, 4.5, 8),
 }
 
@@ -41,18 +46,18 @@ def paint_back_hair(easel: Easel, face: Face, cut: Cut) -> None:
     """The shaded mass that shows between the neck and longer hair."""
     if cut.end_y > face.nose_y:
         half, end = face.cheek + cut.fullness * 0.6, min(cut.end_y, 165)
-        mass = mirrored([(half, 0), (half, end * 0.7), (half - 14, end), (0, end)])
+        mass = mirrored([(half, 0), (half, end * 0.6), (half - 20, end - 6), (0, end)])
         easel.fill(mass, face.hair * 0.35, blur=2)
 
 
 def paint_hair(easel: Easel, face: Face, cut: Cut, rng: np.random.Generator) -> None:
-    parting, brow = rng.choice([-28, -20, 0, 20, 28]), rng.normal(-67, 3)
+    parting, brow = rng.choice([-28, -20, 0, 20, 28]), rng.normal(-70, 4)
     locks = [_lock(face, cut, side, 0 if cut.coiled else parting, brow) for side in (-1, 1)]
     for hairline, _ in locks:
-        easel.glaze(ribbon(hairline[:25], 9, 0.1), WARM_SHADOW, 3.5)
+        easel.glaze(ribbon(hairline[:38], 11, 0.2), WARM_SHADOW, 4.5)
     (left_in, left_out), (right_in, right_out) = locks
-    mass = easel.shape(np.r_[left_out, left_in[::-1], right_in, right_out[::-1]], 1.2)
-    frame = easel.shape(np.r_[left_out, right_out] * 1.15)
+    mass = easel.shape(np.r_[left_out, left_in[::-1], right_in, right_out[::-1]], 2.2)
+    frame = easel.shape(np.r_[left_out, right_out] * 1.2)
     strands = np.concatenate([_strands(*lock, cut, rng) for lock in locks])
     points = strands * easel.scale + easel.origin - (frame.columns.start, frame.rows.start)
     points = (points * 2**SUBPIXEL_BITS).astype(np.int32)
@@ -68,10 +73,10 @@ def paint_hair(easel: Easel, face: Face, cut: Cut, rng: np.random.Generator) -> 
     crown = np.sqrt(x * x + (y + 15) ** 2) - (74 + cut.height / 2) + 3 * clumps
     lit = 0.3 + bump(x - 50 * easel.light, y, 0, -70, 85, 150)
     sheen = np.exp(-np.minimum((crown / 10) ** 2, 30)) * lit * shades * (0.3 if cut.coiled else 1)
-    tone = (0.35 + 0.9 * shades + 0.06 * clumps) * (0.35 + 0.55 * lit)
+    tone = (0.5 + 0.65 * shades + 0.05 * clumps) * (0.3 + 0.58 * lit)
     easel.paint(mass, face.hair * 0.55)
     colour = face.hair[:, None, None] * (tone + 0.35 * sheen) + 0.12 * sheen
-    easel.paint(Patch(frame.rows, frame.columns, cover), colour)
+    easel.paint(Patch(frame.rows, frame.columns, cover * 0.85), colour)
 
 
 def _lock(
@@ -79,16 +84,18 @@ def _lock(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The hairline and the silhouette of one side, each from the parting to the ends."""
     cheek, end, root = face.cheek, cut.end_y, parting * side
-    top, wide = -99 - cut.height, cheek + cut.fullness
     sweep = cut.fringe * (0.7 - root / 70)
-    inner = [(root - 1, brow), (root / 2 + 25, brow + 2 + sweep), (cheek - 14, -52 + sweep)]
-    outer = [(root - 1, top + 2), (root / 2 + wide * 0.46, top + 7), (wide * 0.86, top * 0.7)]
+    inner = [(root - 1, brow), (root / 2 + 20, brow + 5 + sweep), (cheek - 18, -51 + sweep)]
+    tall, wide = 78 + cut.height, cheek + cut.fullness
+    angles = np.linspace(np.arcsin((root - 1) / wide), 1.4, 4)
+    outer = list(zip(wide * np.sin(angles), -22 - tall * np.cos(angles), strict=True))
     if end < face.nose_y:
-        inner += [(cheek - 7, -28), (cheek - 3, -10), (cheek - 2, end)]
-        outer += [(wide, -42), (wide * 0.97, end * 0.6 - 14), (cheek + 1, end)]
+        inner += [(cheek - 7, -30), (cheek - 3, -10), (cheek - 2, end)]
+        outer += [(wide - cut.fullness * 0.1, end * 0.6 - 14), (cheek + 1, end)]
     else:
-        inner += [(cheek - 3, -10), (cheek - 3, end * 0.5), (cheek - 12, end)]
-        outer += [(wide, -25), (wide + 3, end * 0.5), (wide - 10, end - 4)]
+        flare = end / 14
+        inner += [(cheek - 4, -16), (cheek - 3, end * 0.45), (cheek - 12 - flare, end)]
+        outer += [(wide + flare * 0.6, end * 0.4), (wide + flare * 2 - 24, end - 8)]
     return spline(inner, 8) * (side, 1), spline(outer, 8) * (side, 1)
 
 
@@ -98,7 +105,7 @@ def _strands(
     if cut.coiled:
         along = rng.uniform(0, len(hairline) - 1, COILS)
         inner, outer = (
-            np.c_[[np.interp(along, np.arange(len(edge)), axis) for axis in edge.T]].T
+            np.column_stack([np.interp(along, np.arange(len(edge)), axis) for axis in edge.T])
             for edge in (hairline, silhouette)
         )
         centres = inner + (outer - inner) * rng.random((COILS, 1))

@@ -27,11 +27,13 @@ def ramp(stops: np.ndarray, position: ArrayLike) -> np.ndarray:
 def blend(picture: np.ndarray, colour: np.ndarray, cover: np.ndarray) -> None:
     """Lay one colour, or a picture, over `picture` in place."""
     for plane, value in zip(picture, colour, strict=True):
-        plane += (value - plane) * cover
+        change = value - plane
+        change *= cover
+        plane += change
 
 
 def to_pixels(picture: np.ndarray) -> np.ndarray:
-    return cv2.merge([cv2.convertScaleAbs(plane.clip(0, 1), alpha=255) for plane in picture])
+    return cv2.merge([cv2.multiply(plane, 255.0, dtype=cv2.CV_8U) for plane in picture])
 
 
 def smoothstep(low: float, high: float, values: np.ndarray) -> np.ndarray:

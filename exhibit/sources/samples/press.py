@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
+from io import BytesIO
 from threading import Lock
 
 import cv2
@@ -20,8 +21,7 @@ _freetype = Lock()  # a FreeType face serves one thread at a time
 @cache
 def _font(style: str, size: int) -> ImageFont.FreeTypeFont:
     file = files("font_source_serif_pro") / "files" / f"SourceSerifPro-{style}.ttf"
-    with file.open("rb") as stream:
-        return ImageFont.truetype(stream, size)
+    return ImageFont.truetype(BytesIO(file.read_bytes()), size)
 
 
 @cache

@@ -9,10 +9,10 @@ import numpy as np
 from .engraving import SPACE, Staff
 from .press import scan, slug, stamp
 
-COUNT = 24
+COUNT, PAGES_PER_MOVEMENT = 24, 8
 SHEET = (3100, 2400)  # engraved at twice the size of the scan
 LEFT, RIGHT = 10.0, 110.0  # this and other lengths are in staff spaces
-FIRST_STAFF, HAND_GAP, SYSTEM_PITCH, SYSTEMS = 19.0, 12.0, 26.0, 5
+FIRST_STAFF, HAND_GAP, SYSTEM_PITCH, SYSTEMS = 17.0, 11.0, 22.0, 6
 DYNAMICS = ("p", "pp", "f", "ff", "mf", "sf", "fp", "cresc.", "dim.", "dolce")
 
 
@@ -33,13 +33,13 @@ MOVEMENTS = (
 
 
 def draw(index: int, rng: np.random.Generator) -> tuple[np.ndarray, dict[str, str]]:
-    number, page = divmod(index, COUNT // len(MOVEMENTS))
+    number, page = divmod(index, PAGES_PER_MOVEMENT)
     movement = MOVEMENTS[number]
     sheet = np.zeros(SHEET, np.uint8)
-    stamp(sheet, slug(str(index + 1), 40), (LEFT if index % 2 else RIGHT) * SPACE, 9 * SPACE, 0.5)
-    stamp(sheet, slug("S O N A T A", 36), (LEFT + RIGHT) / 2 * SPACE, 9 * SPACE, 0.5)
+    stamp(sheet, slug(str(index + 1), 40), (LEFT if index % 2 else RIGHT) * SPACE, 8 * SPACE, 0.5)
+    stamp(sheet, slug("S O N A T A", 36), (LEFT + RIGHT) / 2 * SPACE, 8 * SPACE, 0.5)
     if page == 0:
-        stamp(sheet, slug(movement.tempo, 50, "Bold"), (LEFT + 8) * SPACE, 13.5 * SPACE)
+        stamp(sheet, slug(movement.tempo, 50, "Bold"), (LEFT + 8) * SPACE, 12.5 * SPACE)
     for system in range(SYSTEMS):
         _system(sheet, FIRST_STAFF + system * SYSTEM_PITCH, movement, rng)
     sheet = cv2.resize(sheet, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
@@ -72,11 +72,11 @@ def _bar(
     """One hand's bar: a wandering line of runs, broken chords and held chords."""
     height = rng.integers(0, 8) / 2
     for left, right in pairwise(beats):
-        count = rng.choice(rhythms)
-        stride = rng.choice([0.5, 0.5, 1]) * (1 if rng.normal(2, 1.5) > height else -1)
-        heights = (height + stride * rng.choice([1, 1, 1, -1], count).cumsum()).clip(-1.5, 5)
+        count = rhythms[rng.integers(len(rhythms))]
+        stride = (0.5 if rng.random() < 0.67 else 1) * (1 if rng.normal(2, 1.5) > height else -1)
+        heights = (height + stride * np.sign(rng.random(count) - 0.25).cumsum()).clip(-1.5, 5)
         xs = np.linspace(left, right, count, endpoint=False)
-        voices = rng.integers(1, {1: 3, 2: 2}.get(count, 1) + 1)
+        voices = int(rng.integers(1, max(2, 5 - count)))
         staff.notes(xs, heights, voices, slurred=count > 1 and rng.random() < 0.45)
         if count < 3 and rng.random() < 0.15:
             staff.flat(left - 1.7, heights[0])

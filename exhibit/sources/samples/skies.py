@@ -9,6 +9,7 @@ from .media import NOISE_SIZE, blend, colours, fractal, noise, ramp, smoothstep,
 
 COUNT = 120
 WIDTH, HEIGHT = 720, 480
+SUN_RADIUS = 7  # pixels
 
 
 class Light(NamedTuple):
@@ -42,14 +43,14 @@ LIGHTS = {
 def draw(index: int, rng: np.random.Generator) -> tuple[np.ndarray, dict[str, str]]:
     name = list(LIGHTS)[index % len(LIGHTS)]
     light = LIGHTS[name]
-    horizon = round(HEIGHT * rng.normal(0.66, 0.008))
+    horizon = round(HEIGHT * rng.normal(0.66, 0.014))
     sun = WIDTH * rng.normal(0.5, 0.14), horizon * (1 - light.sun_height * rng.uniform(0.6, 1.3))
     sky = _sky(light, horizon, sun, rng, stars=name == "night")
     sea = _sea(light, sky, sun[0], rng)
     if rng.random() < 0.3:
         _headland(sky, colours(light.sea)[0], rng)
     picture = np.concatenate([sky, sea], axis=1)
-    picture *= (rng.normal(1, 0.04) + rng.normal(0, 0.02, (3, 1, 1))).astype(np.float32)
+    picture *= (rng.normal(1, 0.04) + rng.normal(0, 0.015, (3, 1, 1))).astype(np.float32)
     return to_pixels(picture), {"light": name}
 
 
@@ -65,7 +66,7 @@ def _sky(
             0.6 * rng.random(300) ** 4
         )
     if light.clearness > 0:
-        blend(sky, colours("fffbe8")[0], smoothstep(10, 7.5, distance))
+        sky[:, distance < SUN_RADIUS] += 0.3
     # A flat deck of cloud seen in perspective, curved so that it ends short of infinity.
     depth = 1 / (1.22 - down)
     for grain, opacity in ((rng.uniform(0.06, 0.14), 0.45), (rng.uniform(0.2, 0.42), 0.96)):
@@ -106,4 +107,6 @@ def _headland(sky: np.ndarray, colour: np.ndarray, rng: np.random.Generator) -> 
 
 
 def _sample(smoothness: float, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    # OpenCV wraps one pixel at a time, so leave it only the seam.
+    x, y = (axis - np.floor(axis / NOISE_SIZE) * NOISE_SIZE for axis in (x, y))
     return cv2.remap(fractal(smoothness), x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
