@@ -2,5 +2,6 @@
 
 from exhibit.align.aligner import Aligner
 from exhibit.align.fit import Fit
+from exhibit.align.page import Page
 
-ALIGNERS: list[type[Aligner]] = [Fit]
+ALIGNERS: list[type[Aligner]] = [Fit, Page]
