@@ -1,0 +1,5 @@
+"""Finds faces, and aligns portraits by them."""
+
+from exhibit.align.face.aligner import Face
+
+__all__ = ["Face"]
