@@ -21,7 +21,7 @@ from exhibit.core.units import Size
 FRAMINGS: dict[str, Box] = {
     "face": (-1.36, -1.25, 1.36, 2.15),
     "head": (-1.92, -2.15, 1.92, 2.65),
-    "portrait": (-2.64, -2.5, 2.64, 4.1),
+    "portrait": (-2.0, -2.05, 2.0, 2.95),
     "half": (-4.8, -3.2, 4.8, 8.8),
 }
 
