@@ -1,0 +1,207 @@
+"""The `page` aligner: reads each leaf, finds the common forme, and frames it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import cv2
+import numpy as np
+from pydantic import Field
+
+from exhibit.align.aligner import Aligner, Hints, Reference
+from exhibit.align.page.forme import Forme, common_forme, scale_onto, shift_onto
+from exhibit.align.page.leaf import FEW_ROWS, Leaf, read_leaf
+from exhibit.align.page.paper import is_clean
+from exhibit.align.page.sheet import find_sheet, squaring
+from exhibit.align.page.slide import slide_onto
+from exhibit.align.page.spread import halves
+from exhibit.core.errors import Unusable
+from exhibit.core.geometry import Array, moved, scale, shift
+from exhibit.core.pixels import Raster, Source, as_grey, size_of
+from exhibit.core.placement import Placement
+
+LOOK = 800  # pixels: the longer side is read at this size or up to twice it
+SHEET_LOOK = 1200
+MAX_HEIGHT = 2400
+MARGIN = 0.09  # of the canvas height, where the paper allows
+LEAST_MARGIN = 0.03
+FEATHER = 0.012
+SAME_SHAPE = 0.2  # a sheet's proportions are known only this well from a photograph
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Frame(Reference):
+    forme: Forme | None = None
+    """None when whole sheets are stacked."""
+    box: Array | None = None
+    """The canvas on the forme: left, top, right and bottom."""
+    inverts: bool = True
+    """False when most pages seem upside down, as those in some scripts do."""
+
+
+class Page(Aligner):
+    """Straightens pages, and stacks their lines, staves and margins."""
+
+    keyword = "page"
+    shorthand = "margin"
+
+    margin: float | None = Field(
+        None,
+        ge=0,
+        le=0.4,
+        description="Paper around the print, as a fraction of the canvas height. "
+        f"By default {MARGIN}, or as much as the pages have.",
+    )
+    paper: Literal["even", "keep"] = Field(
+        "even", description="`even` turns paper tone and uneven light to white; `keep` leaves them."
+    )
+    split: bool = Field(False, description="Cut each scan of an open book into its two pages.")
+    slide: bool = Field(
+        True,
+        description="Straighten each line or stave and slide it onto the common ones. "
+        "Without this, a page is only turned, scaled and shifted.",
+    )
+    turn: bool = Field(True, description="Set upright a page that is on its side or upside down.")
+    match: Literal["auto", "print", "sheet"] = Field(
+        "auto",
+        description="What is made to coincide: the `print`, or the edges of the `sheet`. "
+        "`auto` takes the sheet when most pages are photographs.",
+    )
+
+    def locate(self, source: Source, hints: Hints) -> list[Leaf]:
+        view = _look(source, LOOK)
+        quad = hints.corners
+        if quad is not None:
+            _check_corners(quad)
+        elif not is_clean(as_grey(view.pixels)) and (found := find_sheet(view.pixels)) is not None:
+            quad = moved(view.to_source, found)
+        if squared := quad is not None:
+            view = _squared(source, quad)
+        turn = self.turn and hints.corners is None
+        if self.split and (pages := halves(view, turn)):
+            left, right = (read_leaf(page, source.size, turn=False) for page in pages)
+            return [replace(left, side="left"), replace(right, side="right")]
+        return [read_leaf(view, source.size, turn, squared)]
+
+    def reference(self, sample: Sequence[Leaf], aspect: float | None) -> Frame:
+        inverted = sum(leaf.as_scanned is not None for leaf in sample)
+        inverts = inverted < max(3, len(sample) / 4)
+        leaves = [_way_up(leaf, inverts) for leaf in sample]
+        photographs = 2 * sum(leaf.photographed for leaf in leaves) > len(leaves)
+        whole = self.match == "sheet" or (self.match == "auto" and photographs)
+        forme = None if whole else common_forme(leaves)
+        if not forme:
+            sizes = np.array([leaf.room[2:] - leaf.room[:2] for leaf in leaves])
+            aspect = aspect or float(np.median(sizes[:, 0] / sizes[:, 1]))
+            return Frame(aspect, _height(np.median(sizes[:, 1])), inverts=inverts)
+
+        factors = np.array([scale_onto(forme, leaf) for leaf in leaves])
+        rooms = [
+            leaf.room * factor + np.tile(shift_onto(forme, leaf, factor), 2)
+            for leaf, factor in zip(leaves, factors, strict=True)
+        ]
+        box = self._canvas(forme, np.array(rooms), aspect)
+        width, height = box[2:] - box[:2]
+        pixels = _height(height / np.median(factors))
+        return Frame(aspect or width / height, pixels, forme=forme, box=box, inverts=inverts)
+
+    def place(self, found: Leaf, reference: Frame) -> Placement:
+        leaf, forme, box = _way_up(found, reference.inverts), reference.forme, reference.box
+        bend = None
+        if forme is None or box is None:
+            matrix = _filling(leaf, reference.aspect)
+        else:
+            factor = scale_onto(forme, leaf)
+            x, y = shift_onto(forme, leaf, factor)
+            matrix = _onto_canvas(box) @ shift(x, y) @ scale(factor)
+            rows = leaf.rows
+            if self.slide and rows and len(rows) >= FEW_ROWS and rows.staves == forme.staves:
+                bend = slide_onto(forme, rows.carried(factor, x, y), box)
+        matrix = matrix @ leaf.to_level
+        return Placement(
+            matrix / matrix[2, 2],
+            bend,
+            outline=leaf.outline,
+            feather=FEATHER if forme and leaf.outline is not None else 0,
+            paper=leaf.paper if self.paper == "even" else None,
+            fields=_fields(leaf),
+        )
+
+    def _canvas(self, forme: Forme, rooms: Array, aspect: float | None) -> Array:
+        half = forme.thickness * (1 if forme.staves else 0.8)
+        block = np.array([-forme.width / 2, -half, forme.width / 2, forme.ys[-1] + half])
+        outward = np.array([-1, -1, 1, 1])
+        share = MARGIN if self.margin is None else self.margin
+        tall = (block[3] - block[1]) / (1 - 2 * share)
+        margins = np.full(4, share * max(tall, forme.width * (self.margin is None)))
+        if self.margin is None:
+            paper = np.percentile((rooms - block) * outward, 80, axis=0) - FEATHER * tall / 2
+            paper[[0, 2]] = paper[[0, 2]].min()
+            margins = np.clip(paper, LEAST_MARGIN * tall, margins)
+        box = block + outward * margins
+        if aspect:
+            size = box[2:] - box[:2]
+            box += (
+                outward * np.tile(np.maximum(size, size[::-1] * [aspect, 1 / aspect]) - size, 2) / 2
+            )
+        return box
+
+
+def _look(source: Source, least: float) -> Raster:
+    """An opaque 8-bit view at a power-of-two reduction, which costs no resampling."""
+    return source.view(max(size_of(source.raster(max(source.size) / least).pixels)))
+
+
+def _check_corners(quad: Array) -> None:
+    polygon = np.asarray(quad, np.float32)
+    convex = polygon.shape == (4, 2) and cv2.isContourConvex(polygon)
+    if not convex or cv2.contourArea(polygon, oriented=True) < 16:
+        raise Unusable("its corners must be four points, clockwise from the sheet's top left")
+
+
+def _squared(source: Source, quad: Array) -> Raster:
+    longest = np.linalg.norm(quad - np.roll(quad, 1, axis=0), axis=1).max()
+    view = _look(source, LOOK * max(source.size) / longest)
+    matrix, size = squaring(quad, source.size, min(SHEET_LOOK, round(longest)))
+    pixels = cv2.warpPerspective(
+        view.pixels, matrix @ view.to_source, size, borderMode=cv2.BORDER_REPLICATE
+    )
+    return Raster(pixels, None, np.linalg.inv(matrix))
+
+
+def _way_up(leaf: Leaf, inverts: bool) -> Leaf:
+    return leaf if inverts else leaf.as_scanned or leaf
+
+
+def _height(pixels: float) -> int:
+    return int(np.clip(round(pixels), 1, MAX_HEIGHT))
+
+
+def _onto_canvas(box: Array) -> Array:
+    return scale(*1 / (box[2:] - box[:2])) @ shift(*-box[:2])
+
+
+def _filling(leaf: Leaf, aspect: float) -> Array:
+    """The whole sheet on the canvas. Only a photographed one is stretched to fit."""
+    width, height = leaf.room[2:] - leaf.room[:2]
+    if not (leaf.photographed and abs(width / height / aspect - 1) < SAME_SHAPE):
+        width, height = max(width, height * aspect), max(height, width / aspect)
+    return shift(0.5, 0.5) @ scale(1 / width, 1 / height) @ shift(*-leaf.centre)
+
+
+def _fields(leaf: Leaf) -> dict[str, float | str]:
+    quarters = round(leaf.angle / 90)
+    fields: dict[str, float | str] = {
+        "kind": leaf.kind,
+        "skew": round(leaf.angle - 90 * quarters, 3),
+        "turned": -90 * quarters % 360,
+        "lines": len(leaf.rows) if leaf.rows else 0,
+    }
+    if leaf.side:
+        fields["side"] = leaf.side
+    elif leaf.rows and len(leaf.rows) >= FEW_ROWS:
+        # The inner margin is the narrower one.
+        lean = (np.mean(leaf.rows.sides) - leaf.centre[0]) / leaf.size[0]
+        if abs(lean) > 0.005:
+            fields["side"] = "left" if lean > 0 else "right"
+    return fields

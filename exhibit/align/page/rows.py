@@ -1,0 +1,173 @@
+"""The rows of a level block of print: its lines of text, or its staves."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from exhibit.align.page.block import row_activity
+from exhibit.align.page.profiles import by_row, by_strip, peaks, period, runs, smoothed, summit
+from exhibit.core.geometry import Array
+
+STATIONS = 8  # places along a row at which its height is measured
+STAVE = np.arange(-2, 3)  # its lines, in spaces from the middle one
+INKED = 64
+WIDE = 0.6  # of the block: a row of the body, not a heading or the end of a paragraph
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    ys: Array
+    """The middle of each row, from the top down."""
+    ends: Array
+    """The left and right x of each."""
+    thickness: float
+    """Of a stave, or of the small letters in a line."""
+    staves: bool
+    stations: Array
+    sags: Array
+    """How far below its middle each row runs at the x of each station."""
+
+    def __len__(self) -> int:
+        return len(self.ys)
+
+    def carried(self, factor: float, x: float, y: float) -> "Rows":
+        """Scaled, then shifted."""
+        return replace(
+            self,
+            ys=self.ys * factor + y,
+            ends=self.ends * factor + x,
+            thickness=self.thickness * factor,
+            stations=self.stations * factor + x,
+            sags=self.sags * factor,
+        )
+
+    @property
+    def wide(self) -> Array:
+        lengths = self.ends[:, 1] - self.ends[:, 0]
+        return lengths >= WIDE * lengths.max()
+
+    @property
+    def sides(self) -> tuple[float, float]:
+        """The left and right of the block, whatever is indented or hangs in the margin."""
+        lefts, rights = np.sort(self.ends[self.wide], axis=0).T
+        return float(lefts[len(lefts) // 3]), float(rights[-1 - len(rights) // 3])
+
+    @property
+    def pitch(self) -> float | None:
+        """From line to line of a stave or of the text, if most of the text keeps to one."""
+        if self.staves:
+            return self.thickness / 4
+        gaps = np.diff(self.ys)
+        if len(gaps) < 3:
+            return None
+        regular = gaps[np.abs(gaps / np.sort(gaps)[len(gaps) // 3] - 1) < 0.1]
+        return float(regular.mean()) if len(regular) >= max(3, 0.4 * len(gaps)) else None
+
+
+def find_rows(ink: Array, page_side: int) -> Rows | None:
+    """None when the ink does not lie in rows, as in a picture."""
+    return _staves(ink, page_side) or _lines(ink, page_side)
+
+
+def _staves(ink: Array, page_side: int) -> Rows | None:
+    width = ink.shape[1]
+    middle = ink[:, width // 4 : width - width // 4]
+    profile = by_row(cv2.erode(middle, np.ones((1, max(3, page_side // 60)), np.uint8)))
+    lag = period(profile, 3, page_side // 50)
+    if not lag:
+        return None
+    heights = np.arange(0, len(profile), 0.5)
+    spaces = lag + np.linspace(-0.7, 0.7, 15)
+
+    def at(ys: Array) -> Array:
+        return np.interp(ys, np.arange(len(profile)), profile, 0, 0)
+
+    ridges = at(heights) - (at(heights - lag / 2) + at(heights + lag / 2)) / 2
+    combs = np.interp(heights + np.multiply.outer(spaces, STAVE)[..., None], heights, ridges, 0, 0)
+    weakest = combs.min(axis=1)
+    best = summit((np.maximum(combs.sum(axis=1), 0) ** 4).sum(axis=1))
+    space, fit = float(np.interp(best, np.arange(len(spaces)), spaces)), weakest[round(best.item())]
+    fit = fit + 0.1 * combs[round(best.item())].sum(axis=0) * (fit > 0)
+    found: list[float] = []
+    for peak in sorted(peaks(fit), key=lambda peak: -fit[peak]):
+        if fit[peak] < max(6, 0.15 * fit.max()):
+            break
+        if all(abs(heights[peak] - y) > 6 * space for y in found):
+            found.append(heights[peak])
+    ys = np.sort(found)
+    if not len(ys):
+        return None
+    # Ruled paper and small type go on past five lines.
+    beyond = np.interp(ys[:, None] + [-3 * space, 3 * space], heights, ridges).max(axis=1)
+    if np.median(beyond / np.interp(ys, heights, fit)) > 0.35:
+        return None
+
+    reach = np.arange(-1, 1.1, 0.25)
+    lines = ys[:, None, None] + reach[:, None] + STAVE * space
+    ys = ys - 1 + summit(at(lines).sum(axis=2)) * 0.25
+    lines = np.clip(np.rint(ys[:, None] + STAVE * space).astype(int), 1, len(ink) - 2)
+    ruled = np.maximum.reduce([ink[lines + step] for step in (-1, 0, 1)]) > INKED // 4
+    ends = np.array([_longest(flags, 2 * space) for flags in ruled.sum(axis=1) >= 4])
+    return Rows(ys, ends, 4 * space, True, *_sags(ink, ys, ends, 2.5 * space, 0.45 * space))
+
+
+def _lines(ink: Array, page_side: int) -> Rows | None:
+    profile = by_row(ink)
+    pitch = period(smoothed(profile, page_side / 600), page_side // 200, page_side // 12)
+    pitch = pitch or max(4, page_side // 50)
+    soft, strokes = smoothed(profile, pitch / 7), smoothed(row_activity(ink), pitch / 7)
+    tops = peaks(soft)
+    tops = tops[strokes[tops] * ink.shape[1] > 400]  # about a letter's worth
+    tops = tops[strokes[tops] > 0.2 * soft[tops]]  # rules have no strokes
+    padded = np.pad(soft, pitch)
+    around = padded[tops[:, None] + np.arange(2 * pitch + 1)]
+    near = around[:, pitch - pitch // 2 : pitch + pitch // 2 + 1].max(axis=1)
+    valleys = np.minimum(around[:, :pitch].min(axis=1), around[:, pitch:].min(axis=1))
+    tops = tops[(soft[tops] >= near) & (valleys < 0.6 * soft[tops])]
+    if not len(tops):
+        return None
+    reach = round(0.6 * pitch)
+    held = np.zeros(len(profile), bool)
+    held[np.clip(tops[:, None] + np.arange(-reach, reach + 1), 0, len(held) - 1)] = True
+    if profile[held].sum() < (0.5 if len(tops) < 8 else 0.25) * profile.sum():
+        return None
+
+    ys = tops - 1 + summit(soft[tops[:, None] + [-1, 0, 1]])
+    bands = np.pad(profile, reach)[tops[:, None] + np.arange(2 * reach + 1)]
+    thickness = float(np.median((bands > bands.max(axis=1, keepdims=True) / 2).sum(axis=1)))
+    half = max(1, round(thickness / 2))
+    inked = [ink[max(0, y - half) : y + half + 1].max(axis=0) > INKED for y in tops]
+    ends = np.array([_extent(flags) for flags in inked])
+    return Rows(ys, ends, thickness, False, *_sags(ink, ys, ends, 0.45 * pitch, 0.25 * pitch))
+
+
+def _longest(flags: Array, bridge: float) -> Array:
+    spans = runs(flags, bridge)
+    return spans[np.diff(spans).argmax()] - 0.5 if len(spans) else np.array([0, len(flags)]) - 0.5
+
+
+def _extent(flags: Array) -> Array:
+    return np.array([flags.argmax(), len(flags) - flags[::-1].argmax()]) - 0.5
+
+
+def _sags(ink: Array, ys: Array, ends: Array, half: float, reach: float) -> tuple[Array, Array]:
+    """Follows each row across the page, by matching each strip of it to the whole."""
+    strips, stations = by_strip(ink, STATIONS)
+    half, reach = round(half), max(1, round(reach))
+    margin = half + reach + 1
+    edges = np.gradient(smoothed(np.pad(strips, [(0, 0), (margin, margin)]), reach / 5), axis=1)
+    window = np.rint(ys).astype(int)[:, None] + margin + np.arange(-half, half + 1)
+    tries = edges[:, window[:, None] + np.arange(-reach, reach + 1)[:, None]]
+    likeness = np.einsum("srdw,rw->rsd", tries, edges.mean(axis=0)[window])
+    sags = summit(likeness) - reach
+    covered = (stations > ends[:, :1]) & (stations < ends[:, 1:]) & (np.abs(sags) < reach)
+    trust = np.maximum(likeness.max(axis=2), 0) * covered
+    trust = np.minimum(trust / max(np.median(trust), 1e-6), 1)
+
+    # Paper bends smoothly, so neighbouring rows share what they show, and each is a cubic.
+    sharing = np.exp(-0.5 * ((ys[:, None] - ys) / (2.5 * half)) ** 2)
+    weights, sums = sharing @ trust, sharing @ (trust * sags)
+    basis = np.polynomial.legendre.legvander(np.linspace(-1, 1, len(stations)), 3)
+    normal = np.einsum("rs,si,sj->rij", weights, basis, basis) + 0.1 * np.eye(4)
+    return stations, np.linalg.solve(normal, (sums @ basis)[..., None])[..., 0] @ basis.T

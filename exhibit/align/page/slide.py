@@ -1,0 +1,107 @@
+"""Slides each row of a page onto the common rows, stretching only the gaps between them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from exhibit.align.page.forme import AGREE, Forme
+from exhibit.align.page.rows import Rows
+from exhibit.core.geometry import Array
+
+REACH = 0.8  # rows: the furthest that one may slide
+MOST_STRAIN = 2.4  # a gap may grow or shrink by this factor
+CHOICES = 21  # the nearest berths that a row is tried in
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Slide:
+    """Steps given on a lattice of canvas points, and linear between them."""
+
+    xs: Array
+    ys: Array
+    steps: Array
+    """Shaped (len(ys), len(xs), 2)."""
+
+    def offsets(self, xs: Array, ys: Array) -> Array:
+        steps = _blend(ys, self.ys) @ self.steps.transpose(2, 0, 1) @ _blend(xs, self.xs).T
+        return steps.transpose(1, 2, 0)
+
+
+def _blend(points: Array, knots: Array) -> Array:
+    """Each knot's share in each point."""
+    places = np.interp(points, knots, np.arange(len(knots)))
+    return np.maximum(0, 1 - np.abs(places[:, None] - np.arange(len(knots))))
+
+
+def slide_onto(forme: Forme, rows: Rows, box: Array) -> Slide:
+    """For rows already on the forme. `box` is the canvas: left, top, right and bottom."""
+    # A stave's rigid part takes in its ledger lines, which also keeps it clear of the stretch.
+    gaps = np.diff(rows.ys)
+    rigid = min(rows.thickness * (0.8 if rows.staves else 0.5), 0.35 * gaps.min())
+    middles = rows.ys + np.median(rows.sags, axis=1)
+    targets = _berthed(forme, middles, np.where(rows.wide, 1, 0.5), gaps - 2 * rigid)
+
+    xs = np.r_[box[0], rows.stations, box[2]]
+    sags = np.pad(rows.sags, [(0, 0), (1, 1)], mode="reflect", reflect_type="odd")
+    xs[[0, -1]] = 2 * xs[[1, -2]] - xs[[2, -3]]
+    down = (rows.ys - targets)[:, None] + sags
+    lefts, rights = _margin_steps(forme, rows)
+    across = lefts[:, None] + (rights - lefts)[:, None] * (xs / forme.width + 0.5)
+    steps = np.repeat(np.dstack([across, down]), 2, axis=0)
+    ys = (targets[:, None] + [-rigid, rigid]).ravel()
+    size = box[2:] - box[:2]
+    return Slide(
+        (xs - box[0]) / size[0], (ys - box[1]) / size[1], (steps / size).astype(np.float32)
+    )
+
+
+def _berths(forme: Forme) -> tuple[Array, Array]:
+    """The heights that a row may take, and the worth of each.
+
+    A stave that cannot reach a common one still puts its lines on the lines of one.
+    """
+    unit = forme.thickness / 4 if forme.staves else forme.step / 6
+    offsets = np.arange(-40, 41)
+    heights = forme.ys[:, None] + unit * offsets
+    bounds = np.r_[-np.inf, (forme.ys[1:] + forme.ys[:-1]) / 2, np.inf]
+    own = (heights >= bounds[:-1, None]) & (heights < bounds[1:, None])
+    worth = np.where(offsets == 0, 1, np.maximum(0, 0.5 - 0.12 * np.abs(offsets)))
+    return heights[own], np.broadcast_to(worth, heights.shape)[own]
+
+
+def _berthed(forme: Forme, ys: Array, weights: Array, slack: Array) -> Array:
+    """The heights with the most worth and the least strain, by Viterbi's algorithm."""
+    heights, worth = _berths(forme)
+    nearest = np.searchsorted(heights, ys)[:, None] + np.arange(CHOICES) - CHOICES // 2
+    nearest = np.clip(nearest, 0, len(heights) - 1)
+    moves = np.column_stack([heights[nearest] - ys[:, None], np.zeros(len(ys))])  # or stay put
+    gains = np.pad(worth[nearest], [(0, 0), (0, 1)]) * weights[:, None]
+    distances = np.abs(moves) / forme.step
+    costs = np.where(distances > REACH, np.inf, 0.5 * distances**2 - gains)
+    stretch = 1 + (moves[1:, :, None] - moves[:-1, None]) / slack[:, None, None]
+    strain = np.abs(np.log(np.maximum(stretch, 1e-9)))
+    strain = np.where(strain > np.log(MOST_STRAIN), np.inf, 0.6 * strain**2)
+
+    total, trail = costs[0], []
+    for cost, link in zip(costs[1:], strain, strict=True):
+        trail.append((total + link).argmin(axis=1))
+        total = cost + (total + link).min(axis=1)
+    path = [int(total.argmin())]
+    for came_from in reversed(trail):
+        path.append(came_from[path[-1]])
+    return ys + moves[np.arange(len(ys)), path[::-1]]
+
+
+def _margin_steps(forme: Forme, rows: Rows) -> Array:
+    """How far each row's two margins lie from the common ones, where they are straight and near."""
+    steps = np.zeros((2, len(rows)))
+    for step, ends, side in zip(steps, rows.ends.T, (-0.5, 0.5), strict=True):
+        errors = ends - side * forme.width
+        flush = np.abs(errors) < AGREE * forme.width
+        if flush.sum() < max(4, len(rows) / 2):
+            continue
+        ys, errors = rows.ys[flush], errors[flush]
+        first, second = np.triu_indices(len(ys), 1)  # the Theil-Sen line ignores stray ends
+        slope = np.median((errors[second] - errors[first]) / (ys[second] - ys[first]))
+        step[:] = slope * rows.ys + np.median(errors - slope * ys)
+    return steps
