@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from exhibit.align.face.detect import sightings
-from exhibit.align.face.landmarks import MEAN_FACE_FILE, rigid_fit, twins
+from exhibit.align.face.landmarks import MEAN_FACE_FILE, rigid_fit, counterparts
 from exhibit.align.face.mesh import PUPILS, read_mesh, window_around
 from exhibit.align.face.networks import NEAR_DETECTOR
 from exhibit.align.face.window import Lens, Window
@@ -36,13 +36,13 @@ def shapes(folder: Path) -> Iterator[Array]:
 
 def symmetrised_mean(faces: list[Array]) -> Array:
     rough = np.mean(faces, axis=0)
-    mirror = twins(rough)
+    mirror = counterparts(rough)
     for _ in range(3):  # each round faces the front more squarely, and so pairs more surely
         rough = (rough + rough[mirror] * [-1, 1, 1]) / 2
         fits = [rigid_fit(rough, face) for face in faces]
         mean = np.mean([f @ turn / size for f, (turn, size) in zip(faces, fits, strict=True)], 0)
         mean -= mean[PUPILS].mean(axis=0)
-        rough, mirror = mean, twins(mean)
+        rough, mirror = mean, counterparts(mean)
     assert (mirror[mirror] == np.arange(len(mirror))).all(), "some landmark has no twin"
     mean = (mean + mean[mirror] * [-1, 1, 1]) / 2
     return mean / np.ptp(mean[PUPILS, 0])

@@ -1,67 +1,105 @@
-"""The `face` aligner."""
+"""The `face` aligner: one face to a picture, on a reference shape that never changes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
 from pydantic import Field
 
-from exhibit.align.aligner import Aligner, Hints
-from exhibit.align.face import bend
-from exhibit.align.face.find import find_faces
-from exhibit.align.face.framing import Box, Frame, framed
-from exhibit.align.face.landmarks import Landmarks, mean_face
+from exhibit.align.aligner import Hints
+from exhibit.align.face.bend import Plate, features
+from exhibit.align.face.find import find_faces, in_reading_order
+from exhibit.align.face.framing import FRAMINGS, Frame, Framing, framed, usual_extent
+from exhibit.align.face.landmarks import Landmarks, affine, mean_face
+from exhibit.align.face.sitter import OfPeople, marked, measured, picked
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array, moved, similarity
 from exhibit.core.pixels import Source
 from exhibit.core.placement import Placement
 from exhibit.core.units import Size
 
-# In eye distances from the point between the pupils. Each is 4:5.
-FRAMINGS: dict[str, Box] = {
-    "face": (-1.36, -1.25, 1.36, 2.15),
-    "head": (-1.92, -2.15, 1.92, 2.65),
-    "portrait": (-2.0, -2.05, 2.0, 2.95),
-    "half": (-4.8, -3.2, 4.8, 8.8),
-}
+_ONE_SEAT = np.zeros((1, 2))
 
 
 @dataclass(frozen=True, eq=False)
-class Sitter:
+class Portrait:
+    face: Landmarks
     image_size: Size
-    points: Array
+    by_hand: bool = False
 
 
-class Face(Aligner):
-    """Aligns portraits by the face."""
+class Face(OfPeople):
+    """Finds the face in each image, and brings its features to the same places."""
 
     keyword = "face"
     shorthand = "warp"
-    sample_size = 0
 
-    warp: Literal["mesh", "eyes"] = Field("mesh", description="How each face is fitted.")
+    warp: Literal["mesh", "eyes", "eyes-mouth"] = Field(
+        "mesh",
+        description="`mesh` bends every feature into place. `eyes` only turns and scales, to "
+        "match the pupils. `eyes-mouth` also stretches, to match the mouth, as Galton did.",
+    )
+    framing: Framing = Field(
+        "portrait",
+        description="From close to far: `face`, `head`, `portrait` (hair and shoulders), `half` "
+        "(to the waist), or `whole` for all of the usual photograph.",
+    )
+    faces: Literal["largest", "all"] = Field(
+        "largest", description="`all` takes every face of a group photograph or a yearbook sheet."
+    )
 
-    def locate(self, source: Source, hints: Hints) -> list[Sitter]:
-        faces = find_faces(source)
-        if not faces:
+    @property
+    def sample_size(self) -> int:  # type: ignore[override]
+        return OfPeople.sample_size if self.framing == "whole" else 0
+
+    def locate(self, source: Source, hints: Hints) -> list[Portrait | Unusable]:
+        if hints.points is not None:
+            if len(hints.points) not in (2, 3):
+                raise Unusable(
+                    "the override must give two points, the eyes, or three with the mouth"
+                )
+            return [Portrait(marked(np.asarray(hints.points, float)), source.size, by_hand=True)]
+
+        only_largest = self.faces == "largest" and hints.face is None
+        found = find_faces(source, 1 if only_largest else None)
+        if not found:
             raise Unusable("no face was found")
-        return [Sitter(source.size, max(faces, key=lambda face: face.size).points)]
+        if hints.face is not None:
+            found = picked(found, hints.face, 1)
+        faces = [
+            self.vetted(face) for face in (found[:1] if only_largest else in_reading_order(found))
+        ]
+        if len(faces) == 1 and isinstance(faces[0], Unusable):
+            raise faces[0]
+        return [
+            face if isinstance(face, Unusable) else Portrait(face, source.size) for face in faces
+        ]
 
-    def reference(self, sample: Sequence[Sitter], aspect: float | None) -> Frame:
-        frame = framed(FRAMINGS["portrait"], aspect, 1)
+    def reference(self, sample: Sequence[Portrait], aspect: float | None) -> Frame:
+        if self.framing == "whole":
+            box = usual_extent([(each.image_size, self._fitted(each.face)) for each in sample])
+        else:
+            box = FRAMINGS[self.framing]
+        frame = framed(box, aspect, self.zoom)
+        return (
+            replace(frame, shape=Plate(_ONE_SEAT).at_rest(frame)) if self.warp == "mesh" else frame
+        )
+
+    def place(self, found: Portrait, reference: Frame) -> Placement:
+        matrix = self._fitted(found.face)
+        fields = measured(found.face, by_hand=found.by_hand)
+        rigid = Placement(reference.to_canvas @ matrix, feather=self.feather, fields=fields)
         if self.warp != "mesh":
-            return frame
-        return replace(frame, shape=bend.on_canvas(bend.anchors(), frame.to_canvas, frame.aspect))
+            return rigid
+        bend = Plate(_ONE_SEAT).bent([moved(matrix, found.face.points[:, :2])], reference)
+        return replace(rigid, bend=bend, shape=bend.origins)
 
-    def place(self, found: Sitter, reference: Frame) -> Placement:
-        face = Landmarks(found.points)
-        fields = {name: getattr(face, name) for name in ("turn", "tilt", "nod", "smile")}
+    def _fitted(self, face: Landmarks) -> Array:
+        """From source pixels to face units."""
+        mean = Landmarks(mean_face())
         if self.warp == "eyes":
-            matrix = reference.to_canvas @ similarity(face.eyes, [[-0.5, 0], [0.5, 0]])
-            return Placement(matrix, feather=0.08, fields=fields)
-        points = face.points[:, :2]
-        matrix = similarity(points[bend.features()], mean_face()[bend.features(), :2])
-        origins = bend.origins(moved(matrix, points))
-        spline = bend.on_canvas(origins, reference.to_canvas, reference.aspect)
-        matrix = reference.to_canvas @ matrix
-        return Placement(matrix, spline, feather=0.08, shape=spline.origins, fields=fields)
+            return similarity(face.eyes, mean.eyes)
+        if self.warp == "eyes-mouth":
+            return affine(face.marks, mean.marks)
+        return similarity(face.points[features(), :2], mean.points[features(), :2])

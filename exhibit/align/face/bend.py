@@ -1,9 +1,14 @@
-"""The smooth warp that carries one face's features onto those of the mean face."""
+"""The smooth warp that carries the features of one or more faces onto those of the mean face.
 
+All is in face units: the mean face's pupils are one apart.
+"""
+
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
+from exhibit.align.face.framing import Frame
 from exhibit.align.face.landmarks import mean_face, twins
 from exhibit.core.geometry import Array, moved
 from exhibit.core.placement import Spline
@@ -18,67 +23,73 @@ _HALF = {
     "cheek": [50, 216],
     "outline": [10, 67, 54, 162, 234, 132, 172, 150, 176, 152],
 }
-# Pins on an ellipse around the head, in face units, keep the shoulders and background still.
-_PIN_CENTRE, _PIN_RADII, _PIN_COUNT = (0, 0.5), (3.0, 3.6), 12
+_HEAD_CENTRE = np.array([0, 0.5])
+_PIN_RADII, _PIN_COUNT = np.array([3.6, 4.2]), 12
 
-STIFFNESS = 0.004  # in face units: enough to ignore the landmarks' jitter, and no more
+STIFFNESS = 0.004  # enough to ignore the landmarks' jitter, and no more
 MIN_STRETCH = 0.2  # of area; at 0 the warp would fold
-_PROBES = np.linspace(-1.6, 1.6, 49), np.linspace(-1.3, 2.4, 75)
-_EASING_REACH = 0.2  # face units
-_EASING_ROUNDS = 40
+_PROBE_RADII, _PROBE_STEP = (1.8, 2.0), 0.055
+_EASING_REACH = 0.2
+_EASING_ROUNDS = 20
 
 
 @cache
 def features() -> Array:
     """The landmarks that the warp follows."""
     half = [index for part in _HALF.values() for index in part]
-    return np.unique([half, twins(mean_face())[half]])
+    return np.unique([half, twins()[half]])
 
 
-@cache
-def anchors() -> Array:
-    """In face units: the features of the mean face, then the pins."""
-    angles = np.linspace(0, 2 * np.pi, _PIN_COUNT, endpoint=False)
-    pins = np.column_stack([np.sin(angles), np.cos(angles)]) * _PIN_RADII + _PIN_CENTRE
-    return np.vstack([mean_face()[features(), :2], pins])
+class Plate:
+    """Mean faces at given seats, ringed by pins that keep shoulders and background still."""
+
+    def __init__(self, seats: Array) -> None:
+        centre, spread = seats.mean(axis=0) + _HEAD_CENTRE, np.ptp(seats, axis=0) / 2
+        angles = np.linspace(0, 2 * np.pi, _PIN_COUNT, endpoint=False)
+        pins = centre + np.column_stack([np.sin(angles), np.cos(angles)]) * (_PIN_RADII + spread)
+        self.anchors = np.vstack([*(mean_face()[features(), :2] + seat for seat in seats), pins])
+        self._xs, self._ys = (
+            middle + np.arange(-reach, reach, _PROBE_STEP)
+            for middle, reach in zip(centre, spread + _PROBE_RADII, strict=True)
+        )
+
+    def at_rest(self, frame: Frame) -> Spline:
+        return self._on_canvas(self.anchors, frame)
+
+    def bent(self, faces: Sequence[Array], frame: Frame) -> Spline:
+        """The warp for these landmarks, a set to each seat. It never folds."""
+        pins = self.anchors[-_PIN_COUNT:]
+        origins = np.vstack([*(points[features()] for points in faces), pins])
+        return self._on_canvas(self.anchors + self._unfolded(origins - self.anchors), frame)
+
+    def _on_canvas(self, origins: Array, frame: Frame) -> Spline:
+        matrix = frame.to_canvas
+        stiffness = float(STIFFNESS * matrix[1, 1] ** 2)
+        return Spline(moved(matrix, self.anchors), moved(matrix, origins), frame.aspect, stiffness)
+
+    def _unfolded(self, steps: Array) -> Array:
+        """Evens out the steps around any fold, as at a blink or the far cheek of a turned head."""
+        reach = _EASING_REACH
+        while True:
+            for _ in range(_EASING_ROUNDS):
+                rows, columns = np.nonzero(self._stretch(steps) < MIN_STRETCH)
+                if not len(rows):
+                    return steps
+                folds = np.column_stack([self._xs[columns], self._ys[rows]])
+                easing = _nearness(self.anchors, folds, reach).max(axis=1, keepdims=True) / 2
+                neighbours = _nearness(self.anchors, self.anchors, reach)
+                local_mean = neighbours @ steps / neighbours.sum(axis=1, keepdims=True)
+                steps = steps + easing * (local_mean - steps)
+            reach *= 2  # in the end every step is the same, and that is no fold
+
+    def _stretch(self, steps: Array) -> Array:
+        """The area of the source that each probe cell shows, over its own area."""
+        spline = Spline(self.anchors, self.anchors + steps, 1, STIFFNESS)
+        offsets = spline.offsets(self._xs, self._ys) / _PROBE_STEP
+        along, down = np.diff(offsets, axis=1)[:-1], np.diff(offsets, axis=0)[:, :-1]
+        return (1 + along[..., 0]) * (1 + down[..., 1]) - along[..., 1] * down[..., 0]
 
 
-def origins(points: Array) -> Array:
-    """Where each anchor lies on a face whose landmarks are given in face units."""
-    steps = np.zeros_like(anchors())
-    steps[: len(features())] = points[features()] - anchors()[: len(features())]
-    return anchors() + _unfolded(steps)
-
-
-def on_canvas(origins: Array, framing: Array, aspect: float) -> Spline:
-    """The warp on a canvas, given the matrix to it from face units."""
-    stiffness = STIFFNESS * framing[1, 1] ** 2
-    return Spline(moved(framing, anchors()), moved(framing, origins), aspect, stiffness)
-
-
-def _unfolded(steps: Array) -> Array:
-    """Evens out the steps around any fold, as at a blink or the far cheek of a turned head."""
-    probes = np.stack(np.meshgrid(*_PROBES), axis=-1)[:-1, :-1]
-    for _ in range(_EASING_ROUNDS):
-        folds = probes[_stretch(steps) < MIN_STRETCH]
-        if not len(folds):
-            return steps
-        easing = _nearness(anchors(), folds).max(axis=1, keepdims=True) / 2
-        neighbours = _nearness(anchors(), anchors())
-        local_mean = neighbours @ steps / neighbours.sum(axis=1, keepdims=True)
-        steps = steps + easing * (local_mean - steps)
-    return _unfolded(steps * 0.8)
-
-
-def _stretch(steps: Array) -> Array:
-    """The area of the source that each probe cell shows, over its own area."""
-    xs, ys = _PROBES
-    offsets = Spline(anchors(), anchors() + steps, 1, STIFFNESS).offsets(xs, ys)
-    along = np.diff(offsets, axis=1)[:-1] / (xs[1] - xs[0])
-    down = np.diff(offsets, axis=0)[:, :-1] / (ys[1] - ys[0])
-    return (1 + along[..., 0]) * (1 + down[..., 1]) - along[..., 1] * down[..., 0]
-
-
-def _nearness(points: Array, others: Array) -> Array:
-    squared = ((points[:, None] - others) ** 2).sum(axis=-1)
-    return np.exp(-squared / (2 * _EASING_REACH**2))
+def _nearness(points: Array, others: Array, reach: float) -> Array:
+    squared = (points[:, :1] - others[:, 0]) ** 2 + (points[:, 1:] - others[:, 1]) ** 2
+    return np.exp(-squared / (2 * reach**2))

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from exhibit.align.face import mesh
-from exhibit.core.geometry import Array
+from exhibit.core.geometry import Array, moved, similarity
 
 MEAN_FACE_FILE = Path(__file__).with_name("mean_face.csv")
 
 # The width of the mouth plus twice the lift of its corners, in eye distances.
-_STRAIGHT_MOUTH, _BROAD_SMILE = 0.85, 1.3
+_STRAIGHT_MOUTH, _BROAD_SMILE = 0.85, 1.25
 _OPEN_EYE = 0.3  # height over width
 
 
@@ -23,7 +23,12 @@ def mean_face() -> Array:
     return np.loadtxt(MEAN_FACE_FILE, delimiter=",")
 
 
-def twins(shape: Array) -> Array:
+@cache
+def twins() -> Array:
+    return counterparts(mean_face())
+
+
+def counterparts(shape: Array) -> Array:
     """For each landmark of a shape that faces front, its counterpart on the other side."""
     mirrored = shape * [-1, 1, 1]
     return np.argmin((shape**2).sum(axis=1) - 2 * mirrored @ shape.T, axis=1)
@@ -37,10 +42,24 @@ def rigid_fit(shape: Array, points: Array) -> tuple[Array, float]:
     return left * unmirror @ right, float(strengths @ unmirror / (shape**2).sum())
 
 
+def affine(triangle: Array, target: Array) -> Array:
+    """The matrix that carries three points exactly onto three others."""
+    start, end = (np.column_stack([points, np.ones(3)]) for points in (triangle, target))
+    return np.vstack([np.linalg.solve(start, end).T[:2], [0, 0, 1]])
+
+
 @dataclass(frozen=True, eq=False)
 class Landmarks:
     points: Array
     """MediaPipe's 478, as x, y and depth in the image's pixels."""
+
+    @classmethod
+    def from_marks(cls, marks: Array) -> "Landmarks":
+        """The mean face, laid on two pupils and perhaps the middle of the mouth."""
+        mean = cls(mean_face())
+        matrix = similarity(mean.eyes, marks[:2]) if len(marks) == 2 else affine(mean.marks, marks)
+        depths = mean.points[:, 2] * np.hypot(*matrix[:2, 0])
+        return cls(np.column_stack([moved(matrix, mean.points[:, :2]), depths]))
 
     @cached_property
     def _fit(self) -> tuple[Array, float]:
@@ -51,8 +70,9 @@ class Landmarks:
         return self.points[mesh.PUPILS, :2]
 
     @property
-    def mouth(self) -> Array:
-        return self.points[mesh.INNER_LIPS, :2].mean(axis=0)
+    def marks(self) -> Array:
+        """The pupils and the middle of the mouth."""
+        return np.vstack([self.eyes, self.points[mesh.INNER_LIPS, :2].mean(axis=0)])
 
     @property
     def centre(self) -> Array:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from exhibit.core.geometry import Array, rotation, scale, shift, to_canvas
-from exhibit.core.pixels import Raster, Source, as_rgb, eight_bit
+from exhibit.core.pixels import Raster, Source, as_grey, as_rgb, eight_bit
 
 BASE_SIDE = 1024  # coarser copies are halved from one decoding of at least this size
 WHITE = 235  # where exposure puts the highlights of a face
@@ -80,3 +80,16 @@ def exposed(square: Array, middle: float = 1) -> Array:
     values = np.sort(metered, axis=None, kind="stable")
     gain = min(MAX_GAIN, WHITE / max(1, int(values[len(values) * 49 // 50])))
     return cv2.convertScaleAbs(square, alpha=gain) if gain > 1 else square
+
+
+def evened(square: Array) -> Array:
+    """Each part exposed for itself, which brings out a face in shadow or against the light."""
+    brightness = cv2.GaussianBlur(as_grey(square), (0, 0), len(square) / 16)
+    return cv2.divide(
+        square, as_rgb(np.maximum(brightness, WHITE // 2 // MAX_GAIN)), scale=WHITE / 2
+    )
+
+
+def softened(square: Array) -> Array:
+    """Blurred until hatching and halftone dots read as shading."""
+    return cv2.GaussianBlur(exposed(square), (0, 0), 1.2)
