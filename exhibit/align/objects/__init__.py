@@ -1,0 +1,1 @@
+"""How objects are found: from annotation files, or from their likeness to each other."""

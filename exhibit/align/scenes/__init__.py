@@ -1,0 +1,1 @@
+"""How two views of one place are matched."""
