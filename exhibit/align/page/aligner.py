@@ -10,9 +10,9 @@ from pydantic import Field
 
 from exhibit.align.aligner import Aligner, Hints, Reference
 from exhibit.align.page.forme import Forme, common_forme, scale_onto, shift_onto
-from exhibit.align.page.leaf import FEW_ROWS, Leaf, read_leaf
+from exhibit.align.page.leaf import CAPTION, FEW_ROWS, Leaf, read_leaf
 from exhibit.align.page.paper import is_clean
-from exhibit.align.page.sheet import find_sheet, squaring
+from exhibit.align.page.sheet import find_sheet, has_margins, squaring
 from exhibit.align.page.slide import slide_onto
 from exhibit.align.page.spread import halves
 from exhibit.core.errors import Unusable
@@ -25,7 +25,9 @@ SHEET_LOOK = 1200
 MAX_HEIGHT = 2400
 MARGIN = 0.09  # of the canvas height, where the paper allows
 LEAST_MARGIN = 0.03
+OUTWARD = np.array([-1, -1, 1, 1])  # for left, top, right and bottom
 FEATHER = 0.012
+LEAN = 0.02  # of the width: print this far off centre shows which side of the book it is on
 SAME_SHAPE = 0.2  # a sheet's proportions are known only this well from a photograph
 
 
@@ -70,14 +72,22 @@ class Page(Aligner):
 
     def locate(self, source: Source, hints: Hints) -> list[Leaf]:
         view = _look(source, LOOK)
-        quad = hints.corners
-        if quad is not None:
-            _check_corners(quad)
-        elif not is_clean(as_grey(view.pixels)) and (found := find_sheet(view.pixels)) is not None:
-            quad = moved(view.to_source, found)
-        if squared := quad is not None:
-            view = _squared(source, quad)
-        turn = self.turn and hints.corners is None
+        if hints.corners is not None:
+            _check_corners(hints.corners)
+            return self._read(_squared(source, hints.corners), source, turn=False, squared=True)
+        quad = None if is_clean(as_grey(view.pixels)) else find_sheet(view.pixels)
+        if quad is None:
+            return self._read(view, source, self.turn)
+        squared = _squared(source, moved(view.to_source, quad))
+        sheet = self._read(squared, source, self.turn, squared=True)
+        if _lines(sheet) >= CAPTION:
+            return sheet
+        # With little print in it, the shape may be only a picture or a patch of a larger page.
+        flat = self._read(view, source, self.turn)
+        believed = has_margins(squared.pixels) and _lines(flat) <= _lines(sheet) + FEW_ROWS
+        return sheet if believed else flat
+
+    def _read(self, view: Raster, source: Source, turn: bool, squared: bool = False) -> list[Leaf]:
         if self.split and (pages := halves(view, turn)):
             left, right = (read_leaf(page, source.size, turn=False) for page in pages)
             return [replace(left, side="left"), replace(right, side="right")]
@@ -97,7 +107,9 @@ class Page(Aligner):
 
         factors = np.array([scale_onto(forme, leaf) for leaf in leaves])
         rooms = [
-            leaf.room * factor + np.tile(shift_onto(forme, leaf, factor), 2)
+            leaf.room * factor
+            + np.tile(shift_onto(forme, leaf, factor), 2)
+            + leaf.endless * forme.width * OUTWARD
             for leaf, factor in zip(leaves, factors, strict=True)
         ]
         box = self._canvas(forme, np.array(rooms), aspect)
@@ -130,19 +142,18 @@ class Page(Aligner):
     def _canvas(self, forme: Forme, rooms: Array, aspect: float | None) -> Array:
         half = forme.thickness * (1 if forme.staves else 0.8)
         block = np.array([-forme.width / 2, -half, forme.width / 2, forme.ys[-1] + half])
-        outward = np.array([-1, -1, 1, 1])
         share = MARGIN if self.margin is None else self.margin
         tall = (block[3] - block[1]) / (1 - 2 * share)
         margins = np.full(4, share * max(tall, forme.width * (self.margin is None)))
         if self.margin is None:
-            paper = np.percentile((rooms - block) * outward, 80, axis=0) - FEATHER * tall / 2
+            paper = np.percentile((rooms - block) * OUTWARD, 80, axis=0) - FEATHER * tall / 2
             paper[[0, 2]] = paper[[0, 2]].min()
             margins = np.clip(paper, LEAST_MARGIN * tall, margins)
-        box = block + outward * margins
+        box = block + OUTWARD * margins
         if aspect:
             size = box[2:] - box[:2]
             box += (
-                outward * np.tile(np.maximum(size, size[::-1] * [aspect, 1 / aspect]) - size, 2) / 2
+                OUTWARD * np.tile(np.maximum(size, size[::-1] * [aspect, 1 / aspect]) - size, 2) / 2
             )
         return box
 
@@ -167,6 +178,10 @@ def _squared(source: Source, quad: Array) -> Raster:
         view.pixels, matrix @ view.to_source, size, borderMode=cv2.BORDER_REPLICATE
     )
     return Raster(pixels, None, np.linalg.inv(matrix))
+
+
+def _lines(leaves: Sequence[Leaf]) -> int:
+    return sum(len(leaf.rows) for leaf in leaves if leaf.rows)
 
 
 def _way_up(leaf: Leaf, inverts: bool) -> Leaf:
@@ -195,13 +210,13 @@ def _fields(leaf: Leaf) -> dict[str, float | str]:
         "kind": leaf.kind,
         "skew": round(leaf.angle - 90 * quarters, 3),
         "turned": -90 * quarters % 360,
-        "lines": len(leaf.rows) if leaf.rows else 0,
+        "lines": _lines([leaf]),
     }
     if leaf.side:
         fields["side"] = leaf.side
     elif leaf.rows and len(leaf.rows) >= FEW_ROWS:
         # The inner margin is the narrower one.
         lean = (np.mean(leaf.rows.sides) - leaf.centre[0]) / leaf.size[0]
-        if abs(lean) > 0.005:
+        if abs(lean) > LEAN:
             fields["side"] = "left" if lean > 0 else "right"
     return fields

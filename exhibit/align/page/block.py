@@ -13,7 +13,8 @@ Box = tuple[int, int, int, int]
 
 WORD_GAP = 0.02  # of the longer side
 EDGE_ZONE = 0.15  # of the way in from the leaf's boundary, where a long line is not print
-LONG = 0.5  # the share of a side that an edge runs along
+STRAY = 0.01  # of the print: less than this, far from the rest, is not part of the block
+LONG = 0.35  # the share of a side that an edge runs along
 
 
 def within(image: Array, box: Box) -> Array:
@@ -62,6 +63,11 @@ def print_box(ink: Array) -> Box | None:
     spans = spans[(masses > 255 * gap) & (spans[:, 1] - spans[:, 0] > gap / 4)]
     if not len(spans):
         return None
+    printed = np.zeros(height)
+    for start, stop in spans:
+        printed[start:stop] = rows[start:stop]
+    spans = runs(printed > 0, bridge=3 * gap)
+    spans = spans[[printed[start:stop].sum() > STRAY * printed.sum() for start, stop in spans]]
     top, bottom = max(0, spans[0, 0] - round(gap / 2)), min(height, spans[-1, 1] + round(gap / 2))
     return int(left), int(top), int(right), int(bottom)
 

@@ -58,10 +58,14 @@ def common_forme(leaves: Sequence[Leaf]) -> Forme | None:
     gaps = np.median([np.diff(rows.ys) for rows in scaled], axis=0)
     if staves:
         gaps *= np.median([np.ptp(rows.ys) for rows in scaled]) / gaps.sum()
+    wide = np.mean([rows.wide for rows in scaled], axis=0) >= 0.5
+    # Where paragraphs are spaced apart, the block has room for more lines than any page holds.
+    depth = np.median([rows.ys[rows.wide][-1] - rows.ys[0] for rows in scaled])
+    spare = max(0, round((depth - gaps.sum()) / np.median(gaps)))
     forme = replace(
         forme,
-        ys=np.r_[0, gaps.cumsum()],
-        wide=np.mean([rows.wide for rows in scaled], axis=0) >= 0.5,
+        ys=np.r_[0, gaps, [np.median(gaps)] * spare].cumsum(),
+        wide=np.pad(wide, (0, spare), constant_values=True),
         width=float(np.median([_width(rows) for rows in scaled])),
     )
     centres = [
@@ -83,8 +87,10 @@ def scale_onto(forme: Forme, leaf: Leaf) -> float:
     if not pitch or not forme.pitch:
         return by_width if _near(by_width, by_paper, AGREE) else by_paper
     by_pitch = forme.pitch / pitch
+    if rows.staves and _near(by_pitch, by_width, 3 * AGREE):
+        return by_width  # five lines are a short ruler
     if _near(by_pitch, by_width, AGREE):
-        return by_width if rows.staves else by_pitch  # a stave's five lines are a short ruler
+        return by_pitch
     if _near(by_pitch, by_paper, AGREE):
         return by_pitch  # verse, or a list
     if _near(by_width, by_paper, AGREE):
@@ -146,7 +152,7 @@ def _shift_down(forme: Forme, rows: Rows) -> float:
         scores += (2.5 if rows.staves else 1) * np.exp(
             -0.5 * ((last - body[-1]) / (0.3 * step)) ** 2
         )
-        if wide[0] == forme.wide[0]:
+        if wide[0] == forme.wide[0] and not rows.staves:
             scores += np.exp(-0.5 * (tried[:, 0] / (0.3 * step)) ** 2)
     elif outside[len(shifts) // 2].any():
         return 0

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from exhibit.align.page.block import Box, box_corners, paper_box, print_box, within
-from exhibit.align.page.paper import MAP_SIDE, Surface, surface
+from exhibit.align.page.paper import MAP_SIDE, Surface, margin_tone, rim, surface
 from exhibit.align.page.rows import Rows, find_rows
 from exhibit.align.page.skew import levelled, levelling, remaining_skew, rough_skews
 from exhibit.align.page.upright import uprightness
@@ -21,6 +21,11 @@ FEW_ROWS = 3  # fewer say too little to turn a page far
 MAX_SPARSE_SKEW = 20  # degrees
 SIDEWAYS = 2  # how much stronger upright lines must be than level ones
 CERTAIN = 3  # standard errors
+PICTURED = 0.04  # the share of a page in continuous tone that makes it illustrated
+CAPTION = 8  # rows: an illustrated page with fewer is a plate
+FULL_PAGE = 40  # rows
+MOSTLY = 0.6  # of the scan
+WHOLE = 0.97  # of the scan: with this much room, no edge was found
 BLANK = 0.002  # the share of a page that specks and stains may cover
 
 
@@ -40,6 +45,8 @@ class Leaf:
     outline: Array | None
     paper: Array | None
     photographed: bool = False
+    endless: bool = False
+    """True when pure white runs out to every side of the file, and may be carried on beyond."""
     side: Literal["left", "right"] | None = None
     as_scanned: "Leaf | None" = None
     """For text that seemed to be upside down, the reading that leaves it so."""
@@ -64,6 +71,8 @@ def read_leaf(view: Raster, source_size: Size, turn: bool, squared: bool = False
     """`turn` allows quarter turns. A `squared` view is a sheet, whose edges say what is level."""
     page = surface(view.pixels)
     reading = read_print(page.ink, turn, squared)
+    if reading and page.pictures > PICTURED and not _outweighs(reading, page.pictures):
+        reading = None
     leaf = _measured(view, source_size, page, reading, squared)
     if turn and reading and abs(reading.angle) <= 45 and _is_inverted(reading):
         inverted = _read_at(page.ink, reading.angle + 180)
@@ -79,14 +88,14 @@ def read_print(ink: Array, turn: bool, squared: bool = False) -> Reading | None:
     level, upright, ratio = rough_skews(ink)
     if turn and ratio > SIDEWAYS:
         sideways = _read_at(ink, 90 if squared else _exact(ink, upright))
-        if sideways and len(sideways.rows) >= FEW_ROWS:
+        if sideways and len(sideways.rows) > FEW_ROWS:
             shapes, layout = uprightness(sideways.ink, sideways.rows)
             return sideways if shapes + 2 * layout >= 0 else _read_at(ink, sideways.angle - 180)
     reading = _read_at(ink, 0 if squared else _exact(ink, level))
-    if reading and len(reading.rows) < FEW_ROWS:
+    if reading and len(reading.rows) < CAPTION:
         # A few words give their angle to about a pixel in their length.
-        doubt = np.degrees(2 / reading.ink.shape[1])
-        if not doubt < abs(reading.angle) < MAX_SPARSE_SKEW:
+        doubt = np.degrees(2 / reading.ink.shape[1]) if len(reading.rows) < FEW_ROWS else 0
+        if not doubt <= abs(reading.angle) < MAX_SPARSE_SKEW:
             return _read_at(ink, 0)
     return reading
 
@@ -102,6 +111,12 @@ def _read_at(ink: Array, angle: float) -> Reading | None:
     box = print_box(level)
     rows = box and find_rows(within(level, box), max(ink.shape))
     return Reading(angle, box, within(level, box), rows) if box and rows else None
+
+
+def _outweighs(reading: Reading, pictures: float) -> bool:
+    """Whether an illustrated page has text beyond a caption, or the windows of a building."""
+    level = abs((reading.angle + 45) % 90 - 45) < MAX_SPARSE_SKEW
+    return level and len(reading.rows) >= max(CAPTION, FULL_PAGE * pictures)
 
 
 def _is_inverted(reading: Reading) -> bool:
@@ -125,10 +140,24 @@ def _measured(
     if reading:
         kind = "score" if reading.rows.staves else "text"
     else:
-        kind = "plate" if within(page.marks, room).mean() > 255 * BLANK else "blank"
+        # Edges found well inside the scan are those of a picture, not of the paper.
+        cramped = within(page.marks, room).size < MOSTLY * np.prod(size)
+        marked = within(page.ink, room).sum() > 255 * BLANK * np.prod(size)
+        kind = "plate" if marked or page.pictures > PICTURED else "blank"
+        if kind == "plate" and (cramped or page.pictures > MOSTLY + 0.1):
+            room = 0, 0, width, height
     if squared:
         room = 0, 0, width, height
+    paper = _paper_over_source(page.paper, view, source_size)
+    if kind == "plate":
+        paper = margin_tone(within(view.pixels, room))
     from_level = view.to_source @ np.linalg.inv(to_level)
+    outline = _outline(moved(from_level, box_corners(room)), source_size)
+    whole = outline is None or cv2.contourArea(outline.astype(np.float32)) > WHOLE * np.prod(
+        source_size
+    )
+    if endless := bool(whole and page.paper is None and rim(view.pixels).min() == 255):
+        outline = corners(source_size) * 9 - 4 * np.array(source_size)
     return Leaf(
         to_level=scale(pixel) @ np.linalg.inv(from_level),
         kind=kind,
@@ -136,9 +165,10 @@ def _measured(
         room=pixel * (np.array(room) - 0.5),
         rows=reading.rows.carried(pixel, *pixel * np.array(printed[:2])) if reading else None,
         angle=angle,
-        outline=_outline(moved(from_level, box_corners(room)), source_size),
-        paper=_paper_over_source(page.paper, view, source_size, flat=kind == "plate"),
+        outline=outline,
+        paper=paper,
         photographed=squared,
+        endless=endless,
     )
 
 
@@ -152,14 +182,9 @@ def _outline(room: Array, source_size: Size) -> Array | None:
     return polygon if len(polygon) > 2 else None
 
 
-def _paper_over_source(
-    paper: Array | None, view: Raster, source_size: Size, flat: bool
-) -> Array | None:
+def _paper_over_source(paper: Array | None, view: Raster, source_size: Size) -> Array | None:
     if paper is None:
         return None
-    if flat:  # the tones of a picture are not uneven light
-        tone = np.percentile(paper, 90, axis=(0, 1), keepdims=True).astype(np.uint8)
-        return tone if tone.min() > 150 else None
     width, height = (max(1, round(side * MAP_SIDE / max(source_size))) for side in source_size)
     to_map = resized(width / source_size[0], height / source_size[1]) @ view.to_source
     to_map = to_map @ resized(*np.divide(size_of(view.pixels), size_of(paper)))

@@ -17,8 +17,10 @@ def by_column(image: Array) -> Array:
 def by_strip(image: Array, count: int) -> tuple[Array, Array]:
     """The row profile of each of so many upright strips of equal width, and the x of each."""
     width = max(1, image.shape[1] // count)
-    starts = np.arange(image.shape[1] % width // 2, image.shape[1] - width + 1, width)
-    return np.array([by_row(image[:, x : x + width]) for x in starts]), starts + (width - 1) / 2
+    count = image.shape[1] // width
+    left = image.shape[1] % width // 2
+    strips = np.ascontiguousarray(image[:, left : left + count * width]).reshape(-1, width)
+    return by_row(strips).reshape(-1, count).T, left + (np.arange(count) + 0.5) * width - 0.5
 
 
 def smoothed(profile: Array, sigma: float) -> Array:
@@ -32,11 +34,10 @@ def smoothed(profile: Array, sigma: float) -> Array:
 
 def runs(flags: Array, bridge: float = 0) -> Array:
     """The start and stop of each run of true values, joined across gaps up to `bridge` long."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
-    if not len(edges):
-        return edges
-    apart = edges[1:, 0] - edges[:-1, 1] > bridge
-    return np.column_stack([edges[np.r_[True, apart], 0], edges[np.r_[apart, True], 1]])
+    places = flags.nonzero()[0]
+    breaks = (places[1:] - places[:-1] > bridge + 1).nonzero()[0]
+    starts = np.concatenate([places[:1], places[breaks + 1]])
+    return np.array([starts, np.concatenate([places[breaks], places[-1:]]) + 1]).T
 
 
 def peaks(profile: Array) -> Array:
@@ -45,15 +46,12 @@ def peaks(profile: Array) -> Array:
 
 def summit(values: Array) -> Array:
     """Where along the last axis the greatest value lies, between samples."""
-    at = values.argmax(axis=-1)[..., None]
-    before, top, after = (
-        np.take_along_axis(values, np.clip(at + step, 0, values.shape[-1] - 1), -1)
-        for step in (-1, 0, 1)
-    )
-    inner = (at > 0) & (at < values.shape[-1] - 1)
-    return (at + inner * (after - before) / np.maximum(4 * top - 2 * (before + after), 1e-12))[
-        ..., 0
-    ]
+    count = values.shape[-1]
+    curves = values.reshape(-1, count)
+    at = curves.argmax(axis=1)
+    before, top, after = curves[np.arange(len(at)), (at + [[-1], [0], [1]]) % count]
+    step = (after - before) / np.maximum(4 * top - 2 * (before + after), 1e-12)
+    return (at + step * (at > 0) * (at < count - 1)).reshape(values.shape[:-1])
 
 
 def period(profile: Array, shortest: int, longest: int) -> int | None:
@@ -64,4 +62,4 @@ def period(profile: Array, shortest: int, longest: int) -> int | None:
     lags = lags[(lags >= shortest) & (likeness[lags] > 0.12 * likeness[0])]
     if not len(lags):
         return None
-    return int(lags[likeness[lags] > 0.6 * likeness[lags].max()][0])
+    return int(lags[likeness[lags] > 0.35 * likeness[lags].max()][0])

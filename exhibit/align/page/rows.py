@@ -9,8 +9,11 @@ from exhibit.align.page.block import row_activity
 from exhibit.align.page.profiles import by_row, by_strip, peaks, period, runs, smoothed, summit
 from exhibit.core.geometry import Array
 
-STATIONS = 8  # places along a row at which its height is measured
+STATIONS = 12  # places along a row at which its height is measured
+DEGREE = 5  # of the polynomial that a row follows
 STAVE = np.arange(-2, 3)  # its lines, in spaces from the middle one
+GATHERED = 0.15  # how far the rows' share of the ink must pass their share of the height
+MANY = 15  # rows: a picture seldom has so many by chance
 INKED = 64
 WIDE = 0.6  # of the block: a row of the body, not a heading or the end of a paragraph
 
@@ -67,14 +70,28 @@ class Rows:
 
 def find_rows(ink: Array, page_side: int) -> Rows | None:
     """None when the ink does not lie in rows, as in a picture."""
-    return _staves(ink, page_side) or _lines(ink, page_side)
+    rows = _staves(ink, page_side) or _lines(ink, page_side)
+    return rows if rows and _looks_printed(ink, rows) else None
+
+
+def _looks_printed(ink: Array, rows: Rows) -> bool:
+    """The rows hold far more than their share of the ink, and in strokes as close as letters'."""
+    heights, profile = np.arange(len(ink)), by_row(ink)
+    inside = np.abs(heights - rows.ys[:, None]).min(axis=0) < 0.6 * rows.thickness
+    gathered = GATHERED if len(rows) < MANY else GATHERED / 3  # columns may be out of step
+    if profile[inside].sum() < (inside.mean() + gathered) * profile.sum():
+        return False
+    strokes = np.interp(rows.ys, heights, row_activity(ink)).sum() * ink.shape[1] / (4 * 255)
+    to_a_square = strokes * rows.thickness / np.diff(rows.ends).sum()
+    fewest = 0 if rows.staves else 0.2 if len(rows) >= MANY else 0.35
+    return bool(fewest < to_a_square < 3)
 
 
 def _staves(ink: Array, page_side: int) -> Rows | None:
     width = ink.shape[1]
     middle = ink[:, width // 4 : width - width // 4]
-    profile = by_row(cv2.erode(middle, np.ones((1, max(3, page_side // 60)), np.uint8)))
-    lag = period(profile, 3, page_side // 50)
+    profile = by_row(cv2.erode(middle, np.ones((1, max(3, page_side // 120)), np.uint8)))
+    lag = period(profile, 3, page_side // 70)
     if not lag:
         return None
     heights = np.arange(0, len(profile), 0.5)
@@ -106,16 +123,24 @@ def _staves(ink: Array, page_side: int) -> Rows | None:
     reach = np.arange(-1, 1.1, 0.25)
     lines = ys[:, None, None] + reach[:, None] + STAVE * space
     ys = ys - 1 + summit(at(lines).sum(axis=2)) * 0.25
-    lines = np.clip(np.rint(ys[:, None] + STAVE * space).astype(int), 1, len(ink) - 2)
-    ruled = np.maximum.reduce([ink[lines + step] for step in (-1, 0, 1)]) > INKED // 4
-    ends = np.array([_longest(flags, 2 * space) for flags in ruled.sum(axis=1) >= 4])
-    return Rows(ys, ends, 4 * space, True, *_sags(ink, ys, ends, 2.5 * space, 0.45 * space))
+    whole = np.tile([0, width], (len(ys), 1))
+    stations, sags = _sags(ink, ys, whole, 2.5 * space, 0.45 * space)
+    xs = np.arange(width, dtype=np.float32)
+    courses = np.array([np.interp(xs, stations, sag) for sag in sags]) + ys[:, None]
+    lines = (courses + (STAVE * space)[:, None, None]).reshape(-1, width).astype(np.float32)
+    ruled = cv2.remap(ink, np.tile(xs, (len(lines), 1)), lines, cv2.INTER_LINEAR) > INKED // 4
+    ruled = ruled.reshape(len(STAVE), len(ys), width).sum(axis=0) > len(STAVE) // 2 + 1
+    ends = np.array([_longest(flags, 3 * space) for flags in ruled])
+    return Rows(ys, ends, 4 * space, True, stations, sags)
 
 
 def _lines(ink: Array, page_side: int) -> Rows | None:
     profile = by_row(ink)
-    pitch = period(smoothed(profile, page_side / 600), page_side // 200, page_side // 12)
-    pitch = pitch or max(4, page_side // 50)
+    outline = smoothed(profile, page_side / 600)
+    bands = np.diff(runs(outline >= outline.max() / 3))
+    # The top and foot of the small letters repeat too, and in a few words nothing else does.
+    least = round(min(1.3 * np.median(bands), page_side / 70))
+    pitch = period(outline, least, page_side // 16) or max(4, page_side // 45)
     soft, strokes = smoothed(profile, pitch / 7), smoothed(row_activity(ink), pitch / 7)
     tops = peaks(soft)
     tops = tops[strokes[tops] * ink.shape[1] > 400]  # about a letter's worth
@@ -144,7 +169,11 @@ def _lines(ink: Array, page_side: int) -> Rows | None:
 
 def _longest(flags: Array, bridge: float) -> Array:
     spans = runs(flags, bridge)
-    return spans[np.diff(spans).argmax()] - 0.5 if len(spans) else np.array([0, len(flags)]) - 0.5
+    return (
+        spans[(spans[:, 1] - spans[:, 0]).argmax()] - 0.5
+        if len(spans)
+        else np.array([0, len(flags)]) - 0.5
+    )
 
 
 def _extent(flags: Array) -> Array:
@@ -165,9 +194,9 @@ def _sags(ink: Array, ys: Array, ends: Array, half: float, reach: float) -> tupl
     trust = np.maximum(likeness.max(axis=2), 0) * covered
     trust = np.minimum(trust / max(np.median(trust), 1e-6), 1)
 
-    # Paper bends smoothly, so neighbouring rows share what they show, and each is a cubic.
+    # Paper bends smoothly, so neighbouring rows share what they show.
     sharing = np.exp(-0.5 * ((ys[:, None] - ys) / (2.5 * half)) ** 2)
     weights, sums = sharing @ trust, sharing @ (trust * sags)
-    basis = np.polynomial.legendre.legvander(np.linspace(-1, 1, len(stations)), 3)
-    normal = np.einsum("rs,si,sj->rij", weights, basis, basis) + 0.1 * np.eye(4)
+    basis = np.polynomial.legendre.legvander(np.linspace(-1, 1, len(stations)), DEGREE)
+    normal = np.einsum("rs,si,sj->rij", weights, basis, basis) + 0.1 * np.eye(DEGREE + 1)
     return stations, np.linalg.solve(normal, (sums @ basis)[..., None])[..., 0] @ basis.T

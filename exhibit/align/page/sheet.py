@@ -5,20 +5,22 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from exhibit.align.page.paper import reduced, without_ink
+from exhibit.align.page.paper import reduced, rim, without_ink
+from exhibit.core.draw import remapped
 from exhibit.core.geometry import Array, corners, moved, resized, shift
-from exhibit.core.pixels import size_of
+from exhibit.core.pixels import as_grey, size_of
 from exhibit.core.units import Size
 
 SIDE = 400  # pixels along the longer side of the copy that is searched
 LINES = 28
+HALF_SIDE = 24  # points at which half a side is examined
 FAINTEST_EDGE = 1.6  # grey levels a pixel
 LEAST_AREA = 0.1  # of the photograph
 LEAST_SEEN = 0.5  # of each side: fingers and glare hide the rest
 FOCAL_LENGTH = 0.7  # in diagonals: a phone's main camera, 30 mm on 35 mm film
-# How far from square a corner must be, in degrees, before the sheet is not a flat scan:
-OFF_SQUARE_ON_A_TABLE = 0.7
-OFF_SQUARE_ON_A_SCANNER = 3.5  # the leaves of old books are not cut true
+SAME_TONE = 4  # grey levels
+EVEN_GROUND = 14  # grey levels that a scanner's lid or a copy stand's cloth varies by
+OFF_SQUARE = 3  # degrees: on even ground, less than this is a leaf that was not cut true
 
 
 def find_sheet(pixels: Array) -> Array | None:
@@ -34,10 +36,18 @@ def find_sheet(pixels: Array) -> Array | None:
     if quad is None:
         return None
     quad = _refined(quad, slopes)
-    if not cv2.isContourConvex(quad.astype(np.float32)) or _is_flat_scan(quad, whiteness):
+    if not cv2.isContourConvex(quad.astype(np.float32)) or _is_flat_scan(quad, whiteness, ground):
         return None
     quad = np.roll(quad, -int(_directions(quad)[:, 0].argmax()), axis=0)
     return moved(resized(*np.divide(size_of(pixels), size_of(small))), quad)
+
+
+def has_margins(sheet: Array) -> bool:
+    """Whether a squared view has pale, even paper all round, as a part of a picture has not."""
+    grey = as_grey(reduced(sheet, SIDE))
+    inset = max(1, min(grey.shape) // 30)
+    margin = rim(grey[inset:-inset, inset:-inset])
+    return bool(np.percentile(margin, 10) > max(0.8 * np.percentile(grey, 95), 100))
 
 
 def squaring(quad: Array, photograph: Size, longest: int) -> tuple[Array, Size]:
@@ -59,11 +69,15 @@ def _directions(quad: Array) -> Array:
     return sides / np.maximum(np.linalg.norm(sides, axis=-1, keepdims=True), 1e-9)
 
 
+def _along_sides(quad: Array) -> Array:
+    shares = np.linspace(0.02, 0.98, 2 * HALF_SIDE)
+    return quad[:, None] + shares[:, None] * (np.roll(quad, -1, axis=0) - quad)[:, None]
+
+
 def _straight_edges(ground: Array) -> Array:
     """The longest distinct lines, each as (a, b, c) with ax + by + c = 0 and a unit normal."""
-    edges = cv2.Canny(ground, 8 * FAINTEST_EDGE, 20 * FAINTEST_EDGE, L2gradient=True)
     detected = cv2.createLineSegmentDetector(cv2.LSD_REFINE_NONE, quant=1).detect(ground)[0]
-    if detected is None or not edges.any():
+    if detected is None:
         return np.zeros((0, 3))
     segments = detected.reshape(-1, 2, 2).astype(float)
     lengths = np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1)
@@ -140,8 +154,7 @@ def _best_quadrilateral(lines: Array, slopes: Array) -> Array | None:
 def _refined(quad: Array, slopes: Array) -> Array:
     """Paper curls, so each corner is found again from the half of each side next to it."""
     normals = _directions(quad) @ [[0, 1], [-1, 0]]
-    shares, asides = np.linspace(0.02, 0.98, 48), np.arange(-7, 7.1, 0.5)
-    along = quad[:, None] + shares[:, None] * (np.roll(quad, -1, axis=0) - quad)[:, None]
+    along, asides = _along_sides(quad), np.arange(-7, 7.1, 0.5)
     points = along[:, :, None] + asides[:, None] * normals[:, None, None]
     rise = _across(slopes, points, normals)
     rise = np.maximum(rise, -0.5 * rise) / (1 + (asides / 6) ** 2)
@@ -154,23 +167,30 @@ def _refined(quad: Array, slopes: Array) -> Array:
         dx, dy, x, y = cv2.fitLine(found.astype(np.float32), cv2.DIST_L1, 0, 0.01, 0.01).ravel()
         return np.cross([x, y, 1], [dx, dy, 0])
 
-    met = np.array([np.cross(line(n - 1, np.s_[24:]), line(n, np.s_[:24])) for n in range(4)])
+    met = np.array(
+        [np.cross(line(n - 1, np.s_[HALF_SIDE:]), line(n, np.s_[:HALF_SIDE])) for n in range(4)]
+    )
     return met[:, :2] / met[:, 2:]
 
 
-def _is_flat_scan(quad: Array, whiteness: Array) -> bool:
-    sheet = cv2.fillConvexPoly(np.zeros_like(whiteness), np.rint(quad).astype(np.int32), 1)
+def _is_flat_scan(quad: Array, whiteness: Array, ground: Array) -> bool:
+    """The less a sheet stands out as a thing on a table, the more perspective it must show."""
+    normals = _directions(quad) @ [[0, 1], [-1, 0]]
+    asides = np.array([-10, -6, 6, 10])[:, None] * normals[:, None]
+    points = _along_sides(quad)[:, :, None] + asides[:, None]
+    tones = remapped(ground, points.reshape(4, -1, 2).astype(np.float32))
+    tones = tones.reshape(4, -1, 2, 2).mean(axis=3)  # [side, place, outside or inside]
+    paler = np.median(tones[..., 1] - tones[..., 0], axis=1)
+    sheet = cv2.fillConvexPoly(np.zeros_like(ground), np.rint(quad).astype(np.int32), 1)
     around = whiteness[cv2.dilate(sheet, np.ones((9, 9), np.uint8)) == 0]
-    if around.size < 0.04 * whiteness.size:
-        return True
-    ground = np.median(around)
-    inside = np.percentile(whiteness[sheet > 0], 75)
-    margin = cv2.dilate(sheet, np.ones((15, 15), np.uint8)) > cv2.dilate(sheet, np.ones((7, 7)))
-    if abs(np.median(whiteness[margin]) - inside) < 4 and abs(ground - inside) < 12:
-        return True  # a printed frame, with the same paper outside it
-    plain = (np.abs(around - ground) < 6).mean() > 0.7 or ground < 12 or ground > 235
+    if (np.abs(paler) < SAME_TONE).sum() > 1 or around.size < 0.04 * ground.size:
+        return True  # a printed frame has the same paper outside it
+
     directions = _directions(quad)
     cosines = (directions * np.roll(directions, 1, axis=0)).sum(axis=1)
-    scanner = plain or sheet.mean() > 0.8
-    limit = OFF_SQUARE_ON_A_SCANNER if scanner else OFF_SQUARE_ON_A_TABLE
-    return bool(np.degrees(np.arcsin(np.abs(cosines).max())) < limit)
+    off_square = np.degrees(np.arcsin(np.abs(cosines).max()))
+    if paler.min() < SAME_TONE or sheet.mean() > 0.8:
+        return bool(off_square < 2 * OFF_SQUARE)
+    filled = np.convolve(np.bincount(around), np.ones(3)).max() > 0.35 * around.size
+    even = np.ptp(np.percentile(around, [10, 90])) < EVEN_GROUND
+    return bool((filled or even) and off_square < OFF_SQUARE)

@@ -54,7 +54,8 @@ def remaining_skew(ink: Array) -> float:
     for spectrum in np.fft.rfft(profiles, length)[::-1]:
         total *= delay
         total += spectrum
-    steepness = np.abs(total) ** 2 @ np.sin(2 * np.pi * frequencies) ** 2
+    # Weighting by slope squared would fasten on one part of a wavy line.
+    steepness = np.abs(total) ** 2 @ np.sin(2 * np.pi * frequencies)
     return float(np.interp(summit(steepness), np.arange(STEPS), angles))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exhibit.align.page.profiles import by_row
+from exhibit.align.page.profiles import by_strip
 from exhibit.align.page.rows import Rows
 from exhibit.core.geometry import Array
 
@@ -17,13 +17,17 @@ def uprightness(ink: Array, rows: Rows) -> tuple[float, float]:
 
 def _ascenders(ink: Array, rows: Rows) -> Array:
     """More letters rise above a line than hang below it."""
-    profile = by_row(ink)
-    steps = np.linspace(0.65, 1, 4) * rows.thickness
+    strips, _ = by_strip(ink, len(rows.stations))
+    steps = np.linspace(0.7, 1, 4) * rows.thickness
+    courses = rows.ys + rows.sags.T
     above, below = (
-        np.interp(rows.ys[:, None] + side * steps, np.arange(len(profile)), profile).sum(axis=1)
+        sum(
+            np.interp(course[:, None] + side * steps, np.arange(len(strip)), strip).sum(axis=1)
+            for course, strip in zip(courses, strips, strict=False)
+        )
         for side in (-1, 1)
     )
-    return ((above - below) / (above + below + 1))[rows.wide]
+    return np.asarray((above - below) / (above + below + 1))[rows.wide]
 
 
 def _ragged_ends(rows: Rows) -> float:
@@ -38,20 +42,19 @@ def _ragged_ends(rows: Rows) -> float:
 
 
 def _clefs(ink: Array, rows: Rows) -> Array:
-    """Every stave begins alike, with a clef and a key, and each ends differently."""
+    """Every stave begins with a clef, which fills its spaces. Few notes lie so near its end."""
     space = rows.thickness / 4
-    heights = np.rint(rows.ys[:, None] + np.arange(-3.5, 4) * space).astype(int)  # between lines
-    inward = np.arange(round(0.8 * space), round(7 * space))
-    ends = []
-    for xs in (rows.ends[:, :1] + inward, rows.ends[:, 1:] - inward):
-        patches = ink[
-            np.clip(heights, 0, len(ink) - 1)[:, :, None],
-            np.clip(xs.astype(int), 0, ink.shape[1] - 1)[:, None],
-        ].reshape(len(rows), -1)
-        patches = patches - patches.mean(axis=1, keepdims=True)
-        patches /= np.linalg.norm(patches, axis=1, keepdims=True) + 1
-        ends.append((patches @ patches.T - 2 * np.eye(len(rows))).max(axis=1))
-    return ends[0] - ends[1]
+    between = np.arange(-1.5, 2) * space
+    inward = np.arange(round(0.8 * space), round(3.2 * space) + 1)
+    filled = []
+    for xs, sags in [
+        (rows.ends[:, :1] + inward, rows.sags[:, :1]),
+        (rows.ends[:, 1:] - inward, rows.sags[:, -1:]),
+    ]:
+        ys = np.clip(np.rint(rows.ys[:, None] + sags + between).astype(int), 0, len(ink) - 1)
+        xs = np.clip(xs.astype(int), 0, ink.shape[1] - 1)
+        filled.append(ink[ys[:, :, None], xs[:, None]].mean(axis=(1, 2)))
+    return (filled[0] - filled[1]) / (filled[0] + filled[1] + 1)
 
 
 def _agreement(votes: Array) -> float:
