@@ -48,6 +48,9 @@ class Aligner(Operator):
     anchored: ClassVar[bool] = False
     """True when the sample must begin with the series' first image."""
 
+    measures: ClassVar[tuple[str, ...]] = ()
+    """The fields that its placements carry."""
+
     def marks(self, files: Sequence[Path], folder: Path) -> dict[Path, Any]:
         """Reads what annotation files say of each image. Paths in options start from `folder`."""
         return {}

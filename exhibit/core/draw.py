@@ -7,7 +7,7 @@ import numpy as np
 
 from exhibit.core.geometry import Array, Region, corners, moved, resized, scale, shift
 from exhibit.core.pixels import Raster, Source, as_grey, as_rgb, size_of
-from exhibit.core.placement import Placement
+from exhibit.core.placement import Bend, Placement
 
 BEND_GRID = 96  # nodes along the canvas's longer side: several to an eyelid
 CROP_MARGIN = 8  # pixels, beyond the reach of every filter used here
@@ -39,7 +39,7 @@ def draw(source: Source, placement: Placement, region: Region) -> Layer:
         weight = _straight_coverage(edges, feather, region)
     else:
         grid = Grid(region)
-        straight = moved(np.linalg.inv(region.to_canvas), grid.bent(placement))
+        straight = moved(np.linalg.inv(region.to_canvas), grid.bent(placement.bend))
         reached = moved(to_raster, straight)
         raster, to_prepared = _prepared(raster, reached, zoom)
         positions = grid.spread(moved(to_prepared, reached))
@@ -76,11 +76,10 @@ class Grid:
         self.xs = (columns + 0.5) * step / region.canvas[0]
         self.ys = (rows + 0.5) * step / region.canvas[1]
 
-    def bent(self, placement: Placement) -> Array:
+    def bent(self, bend: Bend | None) -> Array:
         """For each node, the canvas point where the matrix alone puts its content."""
-        assert placement.bend
         nodes = np.stack(np.meshgrid(self.xs, self.ys), axis=-1)
-        return nodes + placement.bend.offsets(self.xs, self.ys)
+        return nodes + bend.offsets(self.xs, self.ys) if bend else nodes
 
     def spread(self, values: Array) -> Array:
         """Values at the nodes, interpolated to every pixel of the region."""

@@ -16,6 +16,10 @@ class Mistake(ExhibitError):
     exit_status = 2
 
 
+class NoScreen(ExhibitError):
+    """There is nowhere to play."""
+
+
 class Unusable(ExhibitError):
     """One image cannot join. The message is the reason it is set aside."""
 

@@ -27,6 +27,11 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip().casefold()
 
 
+def natural(text: str) -> str:
+    """A sort key that puts `page_2` before `page_10`."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), folded(text))
+
+
 def number(written: object) -> float | None:
     """The number in a cell, with a decimal point or comma, or None for other text."""
     text = str(written).strip().replace("\N{MINUS SIGN}", "-")

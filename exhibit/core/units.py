@@ -1,9 +1,11 @@
-"""Times, sizes and proportions, read from the way people write them."""
+"""Times, sizes, proportions and colours, read from the way people write them."""
 
 import re
 from typing import Annotated
 
 from pydantic import BeforeValidator
+
+from exhibit.core.errors import suggestion
 
 Size = tuple[int, int]
 """Width and height in pixels."""
@@ -77,6 +79,20 @@ def size(written: object, dpi: float = 300) -> Size:
     return width, height
 
 
+def colour(written: object) -> tuple[float, ...]:
+    """sRGB from 0 to 1, from a name such as `ivory` or a code such as `#1a1a1a`."""
+    if isinstance(written, tuple):
+        return written
+    from PIL import ImageColor
+
+    text = re.sub(r"^(?=[0-9a-f]{6}$)", "#", str(written).lower().replace(" ", ""))
+    try:
+        return tuple(min(level, 255) / 255 for level in ImageColor.getrgb(text)[:3])
+    except ValueError:
+        advice = suggestion(text, ImageColor.colormap)
+        raise ValueError(f"'{written}' is not a colour's name or #rrggbb. {advice}") from None
+
+
 def fitted(aspect: float, box: Size) -> Size:
     """The largest size of that aspect that fits in the box."""
     width, height = box
@@ -85,3 +101,4 @@ def fitted(aspect: float, box: Size) -> Size:
 
 Seconds = Annotated[float, BeforeValidator(seconds)]
 Aspect = Annotated[float, BeforeValidator(aspect)]
+Colour = Annotated[tuple[float, float, float], BeforeValidator(colour)]

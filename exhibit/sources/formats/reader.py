@@ -14,6 +14,9 @@ MAX_SIDE = 32_000  # OpenCV's warps stop at 32,767
 MAX_PAGES = 10_000
 MAX_FRAMES = 1_000_000  # over nine hours at 30 frames a second
 
+XMP_NAMESPACE = "urn:exhibit-composites:1"
+"""Every still is written with this in its XMP, so that it never feeds back into a show."""
+
 
 @dataclass(frozen=True, slots=True)
 class Header:
@@ -29,6 +32,8 @@ class Header:
     """An embedded ICC profile other than sRGB."""
     seconds: float | None = None
     """From the start of a video."""
+    composite: bool = False
+    """True for a picture that exhibit itself wrote."""
 
     @property
     def size(self) -> Size:

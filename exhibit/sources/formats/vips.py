@@ -14,7 +14,7 @@ from exhibit.core.errors import Unusable
 from exhibit.core.geometry import resized
 from exhibit.core.pixels import Raster
 from exhibit.sources.formats.colour import conventional, foreign, to_srgb
-from exhibit.sources.formats.reader import MAX_PAGES, Header, check_count, exif_date
+from exhibit.sources.formats.reader import MAX_PAGES, XMP_NAMESPACE, Header, check_count, exif_date
 
 pyvips.cache_set_max(0)  # a cached load would outlive a change to the file
 logging.getLogger("pyvips").setLevel(logging.ERROR)
@@ -61,6 +61,7 @@ def _header(image: pyvips.Image, page: int, plain_jpeg: bool = False) -> Header:
         page,
         exif_date(_get(image, "exif-ifd2-DateTimeOriginal")),
         foreign(_get(image, "icc-profile-data")),
+        composite=XMP_NAMESPACE.encode() in (_get(image, "xmp-data") or b""),
     )
 
 

@@ -12,6 +12,12 @@ from pathlib import Path
 from typing import Literal
 
 SampleName = Literal["portraits", "pages", "score", "skies"]
+SAMPLE_FIELDS: dict[SampleName, tuple[str, ...]] = {
+    "portraits": ("era",),
+    "pages": ("chapter", "side"),
+    "score": ("movement",),
+    "skies": ("light",),
+}
 
 JPEG_QUALITY = 90
 MAX_THREADS = 4  # beyond this the threads mostly wait for the interpreter lock

@@ -1,0 +1,1 @@
+"""From members to pictures: select, group, sum and combine."""

@@ -1,0 +1,79 @@
+"""The window: frames go out, key presses and touches come in."""
+
+import os
+import sys
+from collections.abc import Iterator
+
+from exhibit.core.errors import NoScreen
+from exhibit.core.geometry import Array
+from exhibit.core.units import Size
+from exhibit.stage.controls import CLOSE, Press
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+os.environ.setdefault("SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS", "0")
+os.environ.setdefault("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
+os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
+if sys.platform == "linux" and not os.environ.get("WAYLAND_DISPLAY") and os.environ.get("DISPLAY"):
+    # X11 takes a finished frame directly, which is never slower than by way of OpenGL.
+    os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+
+import pygame
+
+_INVISIBLE_DRIVERS = ("offscreen", "dummy")
+
+
+class Window:
+    def __init__(self, title: str, size: Size | None, screen: int, unseen_will_do: bool) -> None:
+        """Fills the screen, counted from 1, unless given a size."""
+        try:
+            pygame.display.init()
+            # With no screen, SDL picks an invisible driver without a word.
+            chosen = unseen_will_do and "SDL_VIDEODRIVER" in os.environ
+            if pygame.display.get_driver() in _INVISIBLE_DRIVERS and not chosen:
+                raise pygame.error("no display was found")
+            screen = min(screen, pygame.display.get_num_displays()) - 1
+            pygame.display.set_caption(title)
+            flags = 0 if size else pygame.FULLSCREEN
+            pygame.display.set_mode(size or (0, 0), flags, display=screen)
+        except pygame.error as error:
+            raise NoScreen(f"There is no screen to play on: {error}. `render` needs none") from None
+        pygame.mouse.set_visible(bool(size))
+        pygame.joystick.init()
+        self._joysticks: dict[int, pygame.joystick.JoystickType] = {}
+        self.needs_redraw = True
+
+    @property
+    def size(self) -> Size:
+        return pygame.display.get_window_size()
+
+    def stay_awake(self, awake: bool) -> None:
+        pygame.display.set_allow_screensaver(not awake)
+
+    def show(self, frame: Array) -> None:
+        image = pygame.image.frombuffer(frame.data, frame.shape[1::-1], "BGRA")
+        image.set_alpha(None)  # a plain copy, with no blending
+        if surface := pygame.display.get_surface():
+            surface.blit(image, (0, 0))
+        pygame.display.flip()
+        self.needs_redraw = False
+
+    def presses(self) -> Iterator[Press]:
+        for event in pygame.event.get():
+            if event.type == pygame.QUIT:
+                yield Press(CLOSE)
+            elif event.type == pygame.KEYDOWN:
+                yield Press(pygame.key.name(event.key), bool(event.mod & pygame.KMOD_CTRL))
+            elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
+                yield Press("touch", at=event.pos)  # SDL reports a touch as a click too
+            elif event.type == pygame.JOYBUTTONDOWN:  # most arcade buttons are joysticks
+                yield Press(f"button {event.button + 1}")
+            elif event.type == pygame.JOYDEVICEADDED:
+                joystick = pygame.joystick.Joystick(event.device_index)
+                self._joysticks[joystick.get_instance_id()] = joystick
+            elif event.type == pygame.JOYDEVICEREMOVED:
+                self._joysticks.pop(event.instance_id, None)
+            elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSHOWN, pygame.WINDOWRESTORED):
+                self.needs_redraw = True
+
+    def close(self) -> None:
+        pygame.quit()

@@ -1,0 +1,41 @@
+"""What every finish does: measure small copies once, then apply to any region."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from exhibit.core.geometry import Array
+from exhibit.core.options import Operator
+from exhibit.core.picture import Picture
+from exhibit.core.pixels import as_grey, as_rgb
+
+Channels = Literal["lightness", "rgb"]
+
+
+class Finish(Operator):
+    @abstractmethod
+    def apply(self, pictures: Sequence[Picture]) -> list[Picture]:
+        """Pictures that are given together share one tone scale."""
+
+
+def planes(colour: Array, channels: Channels) -> Sequence[Array]:
+    return [as_grey(colour)] if channels == "lightness" else cv2.split(colour)
+
+
+def with_planes(colour: Array, toned: Sequence[Array]) -> Array:
+    """The colours with what `planes` gave replaced."""
+    return cv2.merge(toned) if len(toned) == 3 else with_lightness(colour, toned[0])
+
+
+def with_lightness(colour: Array, lightness: Array) -> Array:
+    """Keeps each hue. Colour grows a little with light, and yields where it would clip."""
+    old = as_grey(colour)
+    chroma = colour - as_rgb(old)
+    red, green, blue = cv2.split(chroma)
+    gain = np.sqrt((lightness + 0.02) / (old + 0.02))
+    gain = np.minimum(gain, (1 - lightness) / (np.maximum(np.maximum(red, green), blue) + 1e-5))
+    gain = np.minimum(gain, lightness / (1e-5 - np.minimum(np.minimum(red, green), blue)))
+    return (as_rgb(lightness) + chroma * as_rgb(gain)).clip(0, 1)

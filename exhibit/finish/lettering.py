@@ -1,0 +1,109 @@
+"""Sets text in lines, as pixels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from exhibit.core.errors import Mistake
+from exhibit.core.geometry import Array
+
+if TYPE_CHECKING:
+    from PIL.ImageFont import FreeTypeFont
+
+Rgb = tuple[float, float, float]
+Justify = Literal["left", "center"]
+
+LEADING = 1.35
+_LONGEST_TEXT = 2000  # characters; no wall holds more
+
+
+@dataclass(frozen=True)
+class Lettering:
+    """Ink that suits a background, in the user's font or the bundled one."""
+
+    background: Rgb
+    font: Path | None = None
+
+    def ink(self, strength: float = 0.8) -> Rgb:
+        """From 0, the background itself, to 1, the greatest contrast."""
+        dark = np.dot(self.background, (0.3, 0.59, 0.11)) < 0.5
+        full = (1.0, 0.98, 0.94) if dark else (0.06, 0.06, 0.06)
+        red, green, blue = (
+            a + (b - a) * strength for a, b in zip(self.background, full, strict=True)
+        )
+        return red, green, blue
+
+    def set(
+        self, text: str, height: int, width: int, strength: float = 0.8, justify: Justify = "center"
+    ) -> Array:
+        """8-bit RGB, no wider than `width`, in type `height` pixels high."""
+        return _set(
+            text,
+            _font(self.font, max(height, 4)),
+            width,
+            self.ink(strength),
+            self.background,
+            justify,
+        )
+
+
+@lru_cache(maxsize=32)
+def _font(file: Path | None, height: int) -> "FreeTypeFont":
+    from PIL import ImageFont
+
+    bundled = files("font_source_serif_pro") / "files" / "SourceSerifPro-Regular.otf"
+    try:
+        return ImageFont.truetype(str(file or bundled), height)
+    except OSError:
+        raise Mistake(f"{file} is not a font. Use a .ttf or .otf file") from None
+
+
+@lru_cache(maxsize=64)
+def _set(
+    text: str, font: "FreeTypeFont", width: int, ink: Rgb, background: Rgb, justify: Justify
+) -> Array:
+    from PIL import Image, ImageDraw
+
+    paragraphs = text[:_LONGEST_TEXT].strip().split("\n")
+    lines = [line for paragraph in paragraphs for line in _balanced(paragraph, font, width)]
+    pitch = round(font.size * LEADING)
+    size = min(max(width, 1), round(max(map(font.getlength, lines))) + 2), pitch * len(lines)
+    image = Image.new("RGB", size, _levels(background))
+    x, anchor = (1, "lm") if justify == "left" else (size[0] / 2, "mm")
+    for row, line in enumerate(lines):
+        ImageDraw.Draw(image).text((x, (row + 0.5) * pitch), line, _levels(ink), font, anchor)
+    return np.asarray(image)
+
+
+def _balanced(paragraph: str, font: "FreeTypeFont", width: float) -> list[str]:
+    """As few lines as fit, made as even as they can be, so that no word is left alone."""
+    lines = list(_wrapped(paragraph, font, width))
+    words = max(map(font.getlength, paragraph.split()), default=0)
+    while len(lines) > 1 and (width := width * 0.92) > words:
+        if len(narrower := list(_wrapped(paragraph, font, width))) > len(lines):
+            break
+        lines = narrower
+    return lines
+
+
+def _wrapped(paragraph: str, font: "FreeTypeFont", width: float) -> Iterator[str]:
+    line = ""
+    for word in paragraph.split():
+        # A word wider than the line, as in a script without spaces, breaks anywhere.
+        pieces = [word] if font.getlength(word) <= width else list(word)
+        for position, piece in enumerate(pieces):
+            longer = f"{line} {piece}" if line and not position else line + piece
+            if line and font.getlength(longer) > width:
+                yield line
+                longer = piece
+            line = longer
+    yield line
+
+
+def _levels(colour: Rgb) -> tuple[int, ...]:
+    return tuple(round(255 * level) for level in colour)

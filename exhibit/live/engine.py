@@ -1,0 +1,113 @@
+"""The watch loop: takes in files, updates the composites, and sends slides to the wall."""
+
+import os
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+
+from exhibit.core.errors import ExhibitError
+from exhibit.live.crashes import ReportingGuard, Suspects
+from exhibit.live.feed import Feed
+from exhibit.live.keepsakes import Keepsakes
+from exhibit.live.process import Beat, Link
+from exhibit.live.publisher import Publisher
+from exhibit.live.status import STATUS_EVERY, Status
+from exhibit.show.model import Show
+from exhibit.stage.playlist import Rehang
+from exhibit.stage.slides import Screen
+from exhibit.store.data import DataFolder
+from exhibit.studio.studio import Studio
+
+_IDLE = 0.05  # seconds
+_STATUS_SOON = 0.25
+_NICENESS = 10  # the wall's frames come first
+
+
+@dataclass(frozen=True)
+class WallNews:
+    showing: tuple[str, str] | None
+    frames: int
+    fade_rate: float | None
+
+
+def run(link: Link, show: Show, data: DataFolder, screen: Screen, suspects: Suspects) -> None:
+    with suppress(AttributeError):  # Windows has no `nice`
+        os.nice(_NICENESS)
+    engine = Engine(link, show, data, screen, suspects)
+    while True:
+        link.stirred.clear()
+        if not engine.turn():
+            link.stirred.wait(_IDLE)
+
+
+class Engine:
+    def __init__(
+        self, link: Link, show: Show, data: DataFolder, screen: Screen, suspects: Suspects
+    ) -> None:
+        self._link, self._data = link, data
+        self._studio = Studio(
+            show,
+            screen.size,
+            live=True,
+            progress=lambda *_: self._beat(),
+            guard=ReportingGuard(link, suspects),
+        )
+        self._keepsakes = Keepsakes(data.slides, show, screen.size)
+        self._keepsakes.discard_others()
+        self._publisher = Publisher(self._studio, screen, self._send)
+        played = [str(show.works[entry.work].series) for entry in show.playlist]
+        self._unopened = list(dict.fromkeys([*played, *show.series]))
+        self._feeds: dict[str, Feed] = {}
+        self._wall = WallNews(None, 0, None)
+        self._written: object = None
+        self._beaten = self._status_checked = self._status_written = 0.0
+        self._unpublished = False
+
+    def turn(self) -> bool:
+        """One pass over everything. False when there was nothing to do."""
+        self._beat()
+        for message in self._link.received():
+            self._wall, self._publisher.showing = message, message.showing
+        busy = False
+        for feed in self._feeds.values():
+            was_settled = feed.collection.is_settled
+            if feed.advance(time.monotonic()) or was_settled != feed.collection.is_settled:
+                busy = True
+                self._publisher.publish(self._feeds, time.monotonic())
+        if busy or self._unpublished:
+            self._unpublished = self._publisher.publish(self._feeds, time.monotonic()) or busy
+        self._write_status(time.monotonic())
+        return self._open_next() or busy or self._unpublished
+
+    def _open_next(self) -> bool:
+        """Series open one by one, so that the first picture waits for no other."""
+        newest = next(reversed(self._feeds.values()), None)
+        if not self._unopened or (newest and newest.is_starting):
+            return False
+        name = self._unopened.pop(0)
+        self._feeds[name] = Feed(self._studio.collection(name), self._link.stirred, self._data.path)
+        return True
+
+    def _send(self, news: Rehang) -> None:
+        self._link.send(news)
+        self._keepsakes.save(news)
+
+    def _beat(self) -> None:
+        if (now := time.monotonic()) - self._beaten > 1:
+            self._beaten = now
+            self._link.send(Beat())
+
+    def _write_status(self, now: float) -> None:
+        if now - self._status_checked < _STATUS_SOON:
+            return
+        self._status_checked = now
+        series = {name: feed.status() for name, feed in self._feeds.items()}
+        found = asdict(Status(True, series, **vars(self._wall)))
+        for each in found["series"].values():
+            each["settled"] &= not self._unpublished
+        news = found["series"], found["showing"]
+        if news != self._written or now - self._status_written > STATUS_EVERY:
+            self._written, self._status_written = news, now
+            del found["playing"]
+            with suppress(ExhibitError):  # a full disk does not stop the show
+                self._data.write("status", found | {"time": time.time()})

@@ -1,0 +1,70 @@
+"""Keeps the wall's slides on disk, so that a restart has its pictures back at once."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from exhibit.core.errors import ExhibitError
+from exhibit.core.units import Size
+from exhibit.show.model import Show
+from exhibit.stage.playlist import Hanging, Rehang
+from exhibit.stage.slides import Slide, Tile
+from exhibit.store.cache import fingerprint
+from exhibit.store.files import replacing
+
+
+class Keepsakes:
+    """They are only a convenience, so a failure to read or write one is passed over."""
+
+    def __init__(self, folder: Path, show: Show, size: Size) -> None:
+        self._folder = folder / fingerprint((repr(show), size))[:16]
+
+    def discard_others(self) -> None:
+        for other in self._folder.parent.glob("*"):
+            if other != self._folder:
+                shutil.rmtree(other, ignore_errors=True)
+
+    def save(self, news: Rehang) -> None:
+        folder = self._folder / _name(news.work)
+        with suppress(ExhibitError, OSError):
+            for group, hanging in news.changed.items():
+                if hanging.is_complete:
+                    _save(folder / f"{_name(group)}.npz", hanging)
+            if news.order is not None:
+                with replacing(folder / "order.json") as draft:
+                    draft.write_text(json.dumps(news.order))
+                wanted = {"order", *map(_name, news.order)}
+                for file in folder.iterdir():
+                    if file.stem not in wanted:
+                        file.unlink()
+
+    def load(self, work: str) -> Iterator[Rehang]:
+        folder = self._folder / _name(work)
+        with suppress(Exception):
+            for group in json.loads((folder / "order.json").read_bytes()):
+                yield Rehang(work, {group: _load(folder / f"{_name(group)}.npz")})
+
+
+def _name(text: str) -> str:
+    return fingerprint(text)[:16]
+
+
+def _save(file: Path, hanging: Hanging) -> None:
+    tiles = [(n, tile) for n, slide in enumerate(hanging.slides) for tile in slide.tiles]
+    with replacing(file) as draft:
+        places = [(n, tile.x, tile.y) for n, tile in tiles]
+        np.savez(draft, *(tile.pixels for _, tile in tiles), places=places, count=hanging.count)
+
+
+def _load(file: Path) -> Hanging:
+    with np.load(file) as stored:
+        slides: dict[int, list[Tile]] = {}
+        for position, (n, x, y) in enumerate(stored["places"].tolist()):
+            slides.setdefault(n, []).append(Tile(x, y, stored[f"arr_{position}"]))
+        return Hanging(
+            tuple(Slide(tuple(tiles)) for tiles in slides.values()), int(stored["count"])
+        )

@@ -1,0 +1,120 @@
+"""The supervisor: holds the data folder and the log, and keeps the wall alive."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from exhibit.core import units
+from exhibit.core.errors import ExhibitError, Mistake, NoScreen
+from exhibit.core.units import Size
+from exhibit.live.process import Child, log
+from exhibit.show.loading import check_sources, load_show, paths_named
+from exhibit.show.model import Show
+from exhibit.store.data import DataFolder
+
+_WALL_PATIENCE = 15  # seconds without a frame
+_FAILED_STARTS = 3  # before the wall has ever opened
+_LOG_BYTES = 1_000_000
+_LOG_FILES = 4
+
+
+@dataclass(frozen=True)
+class Opened:
+    """The wall has its window."""
+
+
+@dataclass(frozen=True)
+class Ended:
+    """The wall was told to quit, or cannot go on."""
+
+    error: ExhibitError | None = None
+
+
+def play(
+    show: Show | str | os.PathLike[str],
+    *,
+    window: str | Size | None = None,
+    duration: str | float | None = None,
+    data: str | os.PathLike[str] | None = None,
+    unseen_will_do: bool = True,
+) -> None:
+    """Plays a show until it is quit, or for `duration` from when the window opens.
+
+    With no screen it raises `NoScreen`, unless `unseen_will_do` and SDL_VIDEODRIVER asks for that.
+    """
+    show = show if isinstance(show, Show) else load_show(show)
+    try:
+        size = units.size(window) if window else None
+        seconds = float("inf") if duration is None else units.seconds(duration)
+    except ValueError as error:
+        raise Mistake(str(error)) from None
+    folder = DataFolder.of(show.file, Path(data) if data else None)
+    # A folder that an earlier run reached is away, not misspelt, and is waited for.
+    check_sources(show, folder.read("places"))
+    with folder.playing(), _logging_to(folder.log), _ending_on_sigterm():
+        with suppress(ExhibitError):
+            folder.write("places", {str(path): True for _, path in paths_named(show)})
+            folder.write("status", {"showing": folder.read("status").get("showing")})
+        wall = Child("wall", lambda: (show, folder, size, unseen_will_do), _WALL_PATIENCE)
+        try:
+            log.info("playing %s", show.file or show.title)
+            _supervise(wall, seconds)
+        finally:
+            wall.stop()
+            log.info("stopped")
+
+
+def _supervise(wall: Child, seconds: float) -> None:
+    end: float | None = None
+    while end is None or time.monotonic() < end:
+        for message in wall.poll(time.monotonic()):
+            if isinstance(message, Opened):
+                end = end or time.monotonic() + seconds
+            elif end and isinstance(message.error, NoScreen):
+                log.warning("%s", message.error)  # it was there before, so wait for it
+            elif message.error:
+                raise message.error
+            else:
+                return
+        if end is None and wall.starts > _FAILED_STARTS:
+            raise ExhibitError("the wall cannot start. The lines above say why")
+        time.sleep(0.03)
+
+
+@contextmanager
+def _logging_to(file: Path) -> Iterator[None]:
+    to_file = RotatingFileHandler(file, "a", _LOG_BYTES, _LOG_FILES, "utf-8", True, "replace")
+    to_file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+    to_file.handleError = lambda record: None  # type: ignore[method-assign]  # as on a full disk
+    to_terminal = logging.StreamHandler()
+    to_terminal.setLevel(logging.WARNING)
+    log.setLevel(logging.INFO)
+    log.addHandler(to_file)
+    log.addHandler(to_terminal)
+    try:
+        yield
+    finally:
+        log.removeHandler(to_file)
+        log.removeHandler(to_terminal)
+        with suppress(OSError):
+            to_file.close()
+
+
+@contextmanager
+def _ending_on_sigterm() -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

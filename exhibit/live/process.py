@@ -1,0 +1,170 @@
+"""Child processes that talk over their standard streams, and are restarted if they die or hang.
+
+A child ends when its parent's pipe closes, so even `kill -9` leaves none behind.
+"""
+
+import faulthandler
+import logging
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+from typing import IO, Any
+
+log = logging.getLogger("exhibit")
+
+_BACK_OFF = (0, 1, 2, 5, 15, 30)  # seconds before each restart in a row
+_RECOVERED = 20  # seconds of life after which a child has a clean record
+
+
+@dataclass(frozen=True)
+class Beat:
+    """A sign of life."""
+
+
+@dataclass(frozen=True)
+class Logged:
+    level: int
+    text: str
+
+
+class Link:
+    """One end of a pair of pipes. Neither sending nor receiving ever waits for the other end."""
+
+    def __init__(self, inward: IO[bytes], outward: IO[bytes], on_end: Callable[[], object]) -> None:
+        self._inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._outbox: queue.Queue[Any] = queue.Queue()
+        self.stirred = threading.Event()
+        """Set when a message comes."""
+        self.reader = threading.Thread(target=self._read, args=(inward, on_end), daemon=True)
+        self.reader.start()
+        threading.Thread(target=self._write, args=(outward,), daemon=True).start()
+
+    def send(self, message: object) -> None:
+        self._outbox.put(message)
+
+    def flush(self) -> None:
+        self._outbox.join()
+
+    @property
+    def backlog(self) -> int:
+        return self._outbox.unfinished_tasks
+
+    def take(self) -> Any:
+        return self._inbox.get()
+
+    def received(self) -> Iterator[Any]:
+        while not self._inbox.empty():
+            yield self._inbox.get()
+
+    def _read(self, stream: IO[bytes], on_end: Callable[[], object]) -> None:
+        with suppress(EOFError, OSError, pickle.UnpicklingError), stream:
+            while True:
+                self._inbox.put(pickle.load(stream))
+                self.stirred.set()
+        on_end()
+
+    def _write(self, stream: IO[bytes]) -> None:
+        with suppress(OSError), stream:
+            while (message := self._outbox.get()) is not None:
+                pickle.dump(message, stream, protocol=5)
+                stream.flush()
+                self._outbox.task_done()
+
+
+class Child:
+    """Keeps a module's `run(link, *arguments())` running in a process of its own."""
+
+    def __init__(
+        self, name: str, arguments: Callable[[], tuple[Any, ...]], patience: float
+    ) -> None:
+        """`name` is a module of `live`. Silence beyond `patience` is a hang."""
+        self._name, self._arguments, self._patience = name, arguments, patience
+        self._process: subprocess.Popen[bytes] | None = None
+        self._link: Link | None = None
+        self._failures = 0
+        self._started = self._heard = self._not_before = 0.0
+        self.starts = 0
+
+    def send(self, message: object) -> None:
+        if self._link:
+            self._link.send(message)
+
+    def poll(self, now: float) -> Iterator[Any]:
+        """What it has sent. Call this often: it also starts and restarts the process."""
+        if not self._process or not self._link:
+            if now >= self._not_before:
+                self._start(now)
+            return
+        ended = not self._link.reader.is_alive()
+        for message in self._link.received():
+            self._heard = now
+            if isinstance(message, Logged):
+                log.log(message.level, "%s", message.text)
+            elif not isinstance(message, Beat):
+                yield message
+        if ended or now - self._heard > self._patience:
+            log.warning("the %s %s; restarting it", self._name, "stopped" if ended else "hung")
+            self.stop()
+            self._failures = 0 if now - self._started > _RECOVERED else self._failures
+            self._not_before = now + _BACK_OFF[min(self._failures, len(_BACK_OFF) - 1)]
+            self._failures += 1
+
+    def _start(self, now: float) -> None:
+        # -P keeps the working folder, which may be open to the public, off the import path.
+        command = [sys.executable, "-P", "-c", f"import {__name__} as p; p.serve('{self._name}')"]
+        self._process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
+            start_new_session=True,  # Ctrl-C is for the supervisor alone
+        )
+        assert self._process.stdin and self._process.stdout
+        self._link = Link(self._process.stdout, self._process.stdin, lambda: None)
+        self._link.send(self._arguments())
+        self._started = self._heard = now
+        self.starts += 1
+
+    def stop(self) -> None:
+        """Nothing a child holds depends on a tidy end, so it is simply killed."""
+        if self._process and self._link:
+            self._process.kill()
+            self._link.send(None)
+            threading.Thread(target=self._process.wait, daemon=True).start()
+        self._process = self._link = None
+
+
+class _Forward(logging.Handler):
+    def __init__(self, link: Link) -> None:
+        super().__init__()
+        self._link = link
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._link.send(Logged(record.levelno, self.format(record)))
+
+
+def serve(name: str) -> None:
+    """The child's side."""
+    faulthandler.enable()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    inward, outward = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # so that nothing a library prints can garble the messages
+    module = import_module(f"exhibit.live.{name}")
+    link = Link(inward, outward, lambda: os._exit(0))
+    log.addHandler(_Forward(link))
+    log.setLevel(logging.INFO)
+    try:
+        module.run(link, *link.take())
+    except Exception:
+        log.error("the %s failed:\n%s", name, traceback.format_exc())
+    link.flush()
+    os._exit(0)

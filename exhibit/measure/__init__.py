@@ -1,0 +1,1 @@
+"""Per-image descriptors, by which images are found to be alike."""

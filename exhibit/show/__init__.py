@@ -1,0 +1,1 @@
+"""The show file: its model, and loading it with every mistake located."""

@@ -1,0 +1,164 @@
+"""Reads YAML as plain text values that remember their lines.
+
+YAML's own typing would read `4:5` as 245, `10:00` as 600 and `no` as false. Here every scalar stays
+text until the model says what it is.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from exhibit.core.errors import Mistake
+from exhibit.core.options import plain
+
+MAX_SHOW_BYTES = 2_000_000
+MAX_DEPTH = 30
+MAX_VALUES = 200_000  # with aliases expanded
+
+_CURLY_QUOTED = re.compile(
+    "[\u201c\u201d\u201e\u2018\u2019](.*)[\u201c\u201d\u2018\u2019]", re.DOTALL
+)
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+@dataclass
+class Node:
+    line: int
+    value: "str | list[Node] | dict[str, Node] | None"
+    weight: int = 1
+    """How many values it holds."""
+    height: int = 1
+
+    def plain(self) -> Any:
+        if isinstance(self.value, dict):
+            return {key: node.plain() for key, node in self.value.items()}
+        if isinstance(self.value, list):
+            return [node.plain() for node in self.value]
+        return self.value
+
+    def line_of(self, path: Sequence[str | int]) -> int:
+        """The line of the value at a path, or of the nearest thing to it that was written."""
+        if not path:
+            return self.line
+        if isinstance(self.value, list) and isinstance(path[0], int) and path[0] < len(self.value):
+            return self.value[path[0]].line_of(path[1:])
+        if not isinstance(self.value, dict):
+            return self.line
+        for skipped, step in enumerate(path):
+            for key, node in sorted(self.value.items(), key=lambda entry: entry[0] != step):
+                if plain(key) == plain(step):
+                    return node.line_of(path[skipped + 1 :])
+        if len(self.value) == 1:  # an operator's name, which the path leaves out
+            return next(iter(self.value.values())).line_of(path)
+        return self.line
+
+
+def read_document(text: str, name: str) -> Node:
+    # Word processors and web pages indent with no-break spaces.
+    text = re.sub(r"(?m)(^|(?<=:))[ \xa0]+", lambda gap: " " * len(gap[0]), text)
+    try:
+        return _Reader(yaml.parse(text, _Loader), name).document()
+    except yaml.MarkedYAMLError as error:
+        raise Mistake(_syntax_advice(error, text.split("\n"), name)) from None
+    except yaml.reader.ReaderError as error:
+        line = text.encode()[: error.position].count(b"\n") + 1
+        raise Mistake(f"{name}:{line}: not plain text. Save it again as UTF-8 text") from None
+
+
+class _Reader:
+    def __init__(self, events: Iterator[Any], name: str) -> None:
+        self._events, self._name = events, name
+        self._anchors: dict[str, Node] = {}
+
+    def document(self) -> Node:
+        nodes = [
+            self._node(next(self._events), 0)
+            for event in self._events
+            if isinstance(event, yaml.DocumentStartEvent)
+        ]
+        nodes = [node for node in nodes if node.value is not None]
+        if len(nodes) > 1:
+            raise self._mistake(nodes[1].line, "a second show starts here. Remove the '---' above")
+        return nodes[0] if nodes else Node(1, None)
+
+    def _node(self, event: Any, depth: int) -> Node:
+        node = Node(event.start_mark.line + 1, None)
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise self._mistake(node.line, "a value that starts with * needs quotes")
+            node = self._anchors[event.anchor]
+        elif isinstance(event, yaml.ScalarEvent):
+            node.value = _scalar(event)
+        elif depth < MAX_DEPTH:
+            self._fill(node, isinstance(event, yaml.MappingStartEvent), depth)
+        if depth + node.height > MAX_DEPTH:
+            raise self._mistake(node.line, f"nested deeper than the limit of {MAX_DEPTH}")
+        if event.anchor:
+            self._anchors[event.anchor] = node
+        return node
+
+    def _fill(self, node: Node, is_mapping: bool, depth: int) -> None:
+        children = []
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            children.append(child := self._node(event, depth + 1))
+            node.weight += child.weight
+            node.height = max(node.height, child.height + 1)
+            if node.weight > MAX_VALUES:
+                raise self._mistake(node.line, f"more than the limit of {MAX_VALUES:,} values")
+        node.value = self._mapping(children) if is_mapping else children
+
+    def _mapping(self, children: list[Node]) -> dict[str, Node]:
+        entries: dict[str, Node] = {}
+        inherited: dict[str, Node] = {}
+        for key, node in zip(children[::2], children[1::2], strict=True):
+            if not isinstance(key.value, str):
+                raise self._mistake(key.line, "expected a name before the colon")
+            if key.value in entries:
+                first = entries[key.value].line
+                raise self._mistake(key.line, f"'{key.value}' is already given at line {first}")
+            if key.value == "<<" and isinstance(node.value, dict):
+                inherited |= node.value
+            else:
+                entries[key.value] = Node(key.line, node.value, node.weight, node.height)
+        return inherited | entries
+
+    def _mistake(self, line: int, message: str) -> Mistake:
+        return Mistake(f"{self._name}:{line}: {message}")
+
+
+def _scalar(event: yaml.ScalarEvent) -> str | None:
+    if event.style:
+        return event.value
+    if quoted := _CURLY_QUOTED.fullmatch(event.value):
+        return quoted[1]
+    return None if event.value in ("", "~", "null") else event.value
+
+
+_SLIPS = [
+    (r"^ *\t", "indent with spaces, not tabs"),
+    (r'"[^"]*\\', "write a path with / in place of \\, or put it in 'single quotes'"),
+    (r"^[^{]*:\s+\{\w+\}", 'text that starts with { needs "quotes"'),
+    (r":\s+[*@`%]", 'text that starts with this sign needs "quotes"'),
+    (r"^[^{\[]*\w:\s[^{\[]*:(\s|$)", 'text that holds a colon needs "quotes"'),
+    (r"^\s*[\w-]+:[^\s]", "put a space after the colon"),
+]
+
+
+def _syntax_advice(error: yaml.MarkedYAMLError, lines: list[str], name: str) -> str:
+    marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
+    at = min(marks[0], len(lines) - 1)
+    if "flow" in (error.context or "") or "quoted" in (error.context or ""):
+        slip = next((advice for sign, advice in _SLIPS[:4] if re.search(sign, lines[at])), None)
+        line = at if slip else marks[-1]
+        return f"{name}:{line + 1}: {slip or 'a bracket or quote opened here is not closed'}"
+    for line, slips in ((at, _SLIPS), (max(at - 1, 0), _SLIPS[-1:])):
+        for sign, advice in slips:
+            if re.search(sign, lines[line][:500]):
+                return f"{name}:{line + 1}: {advice}"
+    line = marks[-1] if "simple key" in (error.context or "") else at
+    return (
+        f"{name}:{line + 1}: {error.problem}. Check the indentation, and the colon after each key"
+    )

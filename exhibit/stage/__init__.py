@@ -1,0 +1,1 @@
+"""What is on the wall at a given time. Nothing here opens a window or reads a clock."""

@@ -1,0 +1,19 @@
+"""What people press."""
+
+from dataclasses import dataclass
+
+CLOSE = "close"
+"""The window's own close button."""
+
+NEXT = ("right", "down", "page down", "n")
+PREVIOUS = ("left", "up", "page up", "p")
+PAUSE = ("space",)
+QUIT = ("escape", "q", CLOSE)
+
+
+@dataclass(frozen=True)
+class Press:
+    key: str
+    """As SDL names it, or `touch`, or `button 1` for an arcade button."""
+    control: bool = False
+    at: tuple[int, int] | None = None

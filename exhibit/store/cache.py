@@ -1,0 +1,132 @@
+"""Results that are slow to find and safe to lose, in the user's cache folder."""
+
+import os
+import pickle
+import sqlite3
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import platformdirs
+import xxhash
+
+from exhibit.core.geometry import Array
+
+T = TypeVar("T")
+
+MAX_CACHE_BYTES = 2_000_000_000
+_WRITE_EVERY = 4_000_000  # bytes held back, so that one transaction serves many small results
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("EXHIBIT_CACHE") or platformdirs.user_cache_dir("exhibit"))
+
+
+def fingerprint(value: object) -> str:
+    """A hash that is the same for equal values, in every run."""
+    digest = xxhash.xxh3_128()
+    pickler = pickle.Pickler(_Into(digest.update), protocol=4)
+    pickler.fast = True  # no memo, which would tell a shared object from an equal copy
+    pickler.dump(value)
+    return digest.hexdigest()
+
+
+class _Into:
+    def __init__(self, write: Callable[[bytes], None]) -> None:
+        self.write = write
+
+
+@cache
+def code_version(*packages: str) -> str:
+    """A hash of the code in these packages, so that nothing outlives the code that made it."""
+    root = Path(__file__).parents[1]
+    files = sorted(file for name in packages for file in (root / name).rglob("*.[pc][ys]*"))
+    return fingerprint([file.read_bytes() for file in files if file.suffix != ".pyc"])[:12]
+
+
+def on_scratch(array: Array) -> Array:
+    """A copy in a nameless file, which the system pages in and out as it needs."""
+    cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    with tempfile.TemporaryFile(dir=cache_folder()) as file:
+        array.tofile(file)
+        file.flush()
+        return np.memmap(file, array.dtype, "r+", shape=array.shape)
+
+
+class Cache:
+    """Shared by threads and processes. Any failure of it only costs the time to compute again."""
+
+    def __init__(self, limit: int = MAX_CACHE_BYTES) -> None:
+        self._limit = limit
+        self._version = code_version("core", "sources", "align", "measure")
+        self._lock = threading.Lock()
+        self._unwritten: dict[str, bytes] = {}
+        self._unwritten_bytes = 0
+        self._database = _connect(cache_folder() / "cache.sqlite")
+
+    def remember(self, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
+        name = xxhash.xxh3_128_hexdigest(ascii((self._version, key)).encode())
+        with suppress(Exception):  # missing, or damaged in any way
+            with self._lock:
+                stored = self._unwritten.get(name) or self._read(name)
+            return pickle.loads(stored)
+        value = compute()
+        stored = pickle.dumps(value)
+        with self._lock:
+            self._unwritten[name] = stored
+            self._unwritten_bytes += len(stored) + 1000
+        if self._unwritten_bytes > _WRITE_EVERY:
+            self.flush()
+        return value
+
+    def _read(self, name: str) -> bytes:
+        return self._database.execute(
+            "SELECT value FROM results WHERE key = ?", (name,)
+        ).fetchone()[0]
+
+    def flush(self) -> None:
+        with self._lock, suppress(sqlite3.Error), self._database as database:
+            rows, self._unwritten, self._unwritten_bytes = self._unwritten, {}, 0
+            if not rows:
+                return
+            database.executemany("REPLACE INTO results VALUES (?, ?)", rows.items())
+            (used,) = database.execute(
+                "SELECT (page_count - freelist_count) * page_size "
+                "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+            ).fetchone()
+            if used > self._limit:  # the older half goes
+                database.execute(
+                    "DELETE FROM results WHERE rowid <= (SELECT avg(rowid) FROM results)"
+                )
+
+    def close(self) -> None:
+        self.flush()
+        self._database.close()
+
+
+def _connect(file: Path) -> sqlite3.Connection:
+    """A damaged cache is started again, and one that cannot be written lives in memory."""
+    for _ in range(2):
+        try:
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            return _opened(str(file))
+        except (OSError, sqlite3.OperationalError):
+            break
+        except sqlite3.DatabaseError:
+            with suppress(OSError):
+                file.unlink()
+    return _opened(":memory:")
+
+
+def _opened(name: str) -> sqlite3.Connection:
+    database = sqlite3.connect(name, timeout=2, check_same_thread=False)
+    database.executescript(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+        "CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value BLOB)"
+    )
+    return database

@@ -1,0 +1,1 @@
+"""The evaluator: reads each image once, for all the works that need it."""

@@ -1,0 +1,119 @@
+"""Keeps one series up to date: newcomers join at once, and the fit follows in the background."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from exhibit.core.units import Size
+from exhibit.show.model import Show
+from exhibit.studio.aligning import Aligning
+from exhibit.studio.catalogue import Catalogue
+from exhibit.studio.layering import Brief, Layering
+from exhibit.studio.report import NOT_SELECTED, Input
+from exhibit.studio.workshop import Workshop
+
+_SKETCH = 4  # images: enough for a first picture while a slow aligner finds its reference
+
+
+class Collection:
+    def __init__(self, show: Show, name: str, box: Size | None, live: bool, workshop: Workshop):
+        works = {title: work for title, work in show.works.items() if work.series == name}
+        likenesses = {each for work in works.values() if work.by for each in work.by.likenesses()}
+        self.name, self.catalogue = name, Catalogue(show, name, workshop)
+        self._aligning = Aligning(show.series[name], likenesses, workshop)
+        self._brief = Brief(show, name, works, box, live, self.catalogue, self._aligning, workshop)
+        self._current = Layering(self._brief)
+        self._next: Layering | None = None
+        self._sketch: Layering | None = None
+        self._wants_sketch = live and show.series[name].align.reads_pixels
+        self.is_settled = False
+
+    @property
+    def layering(self) -> Layering:
+        return self._sketch if self._sketch and not self._current.members else self._current
+
+    @property
+    def is_loading(self) -> bool:
+        return bool(
+            self.catalogue.unsurveyed or self.layering.waiting or self.layering is self._sketch
+        )
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        return bool(self.catalogue.listing.unreachable)
+
+    def step(self, limit: int | None = None) -> bool:
+        """One bounded piece of work. False once the pictures equal those of a fresh start."""
+        self.is_settled = False  # and so it stays, if the step fails
+        surveyed = self.catalogue.survey(limit and 64 * limit)
+        self.is_settled = not (self._advance(limit) or surveyed)
+        if self.is_settled:
+            self._sketch = None
+            self._aligning.reading.forget()
+            self._brief.workshop.cache.flush()
+        return not self.is_settled
+
+    def _advance(self, limit: int | None) -> bool:
+        items = self.catalogue.items
+        if self._wants_sketch and len(items) > 4 * _SKETCH:
+            self._wants_sketch, sketch, few = False, Layering(self._brief), items[:_SKETCH]
+            while sketch.step(few):
+                self._sketch = sketch
+            return True
+        self._wants_sketch &= not items
+        if self._current.step(items, limit):
+            return True
+        if self.is_out_of_reach:
+            return False  # a new fit would have to read what is out of reach
+        if not self._next and self._current.is_outdated(items):
+            self._next = Layering(self._brief, self._current)
+        if not self._next:
+            return False
+        if not self._next.step(items, limit):
+            self._current, self._next = self._next, None
+        return True
+
+    def pass_time(self, now: datetime) -> None:
+        for layering in filter(None, [self._current, self._next]):
+            layering.pass_time(now)
+
+    def inputs(self) -> Iterator[Input]:
+        """A row for every image met."""
+        catalogue, layering = self.catalogue, self._current
+        tallies = set(layering.tallies.by_group.values()) if layering.tallies else set()
+        taken = set[str]().union(*(tally.wanted for tally in tallies))
+        for item in catalogue.items:
+            source = catalogue.source(item.file)
+            for part, placed in layering.outcomes(item):
+                index = item.index or part
+                if isinstance(placed, str):
+                    yield Input(self.name, source, index, False, placed)
+                    continue
+                used = (f"{item.key}#{part}" if part else item.key) in taken
+                matrix = placed.placement.matrix @ item.to_turned
+                reason = None if used else NOT_SELECTED
+                yield Input(self.name, source, index, used, reason, matrix / matrix[2, 2])
+        for file, index, reason in catalogue.refused:
+            yield Input(self.name, catalogue.source(file), index, False, reason)
+
+    def census(self) -> tuple[int, dict[str, str]]:
+        """How many images have joined, and the reason for each that is set aside."""
+        catalogue, aside = self.catalogue, list(self.catalogue.refused)
+        for item in catalogue.items:
+            outcomes = self._current.outcomes(item)
+            aside += [
+                (item.file, item.index or n, why) for n, why in outcomes if isinstance(why, str)
+            ]
+        rows = [
+            Input(self.name, catalogue.source(file), index, False, why)
+            for file, index, why in aside
+        ]
+        return len(self._current.members), {row.name: str(row.reason) for row in rows}
+
+    def problems(self) -> list[str]:
+        return [f"{path} cannot be reached or read" for path in self.catalogue.listing.unreachable]
+
+    def notes(self) -> dict[str, list[str]]:
+        """Rows, names and overrides that found no partner."""
+        unmatched = {"overrides that match no file": self.catalogue.unmatched_overrides}
+        found = self.catalogue.metadata.mismatches | unmatched
+        return {heading: names for heading, names in found.items() if names}

@@ -1,0 +1,74 @@
+"""Opens images, and keeps what aligning decoded so that drawing need not decode it again."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from exhibit.core.errors import Unusable, Vanished
+from exhibit.core.pixels import Source, Turned
+from exhibit.sources.folders import Stamp
+from exhibit.sources.formats import ImageFile
+from exhibit.sources.survey import digest_of
+from exhibit.studio.item import Item
+from exhibit.studio.workshop import Guard
+
+KEPT_BYTES = 400_000_000
+_KEPT_EACH = 12_000_000
+
+
+class Reading:
+    def __init__(self, guard: Guard) -> None:
+        self._guard = guard
+        self._kept: dict[str, tuple[ImageFile, int]] = {}
+        self._bytes = 0
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def opened(self, item: Item, keep: bool = False) -> Iterator[Source]:
+        """Raises `Vanished` if the file is no longer the one that was surveyed."""
+        with self._lock:
+            image, size = self._kept.pop(item.key, (ImageFile(item.path, item.header), 0))
+            self._bytes -= size
+        image.path = item.path
+        try:
+            with self._guard.around(item.file):
+                yield Turned(image, item.turn) if item.turn else image
+        except Unusable:
+            _check_unchanged(item, thoroughly=not image.decoded)  # so a hiccup is not blamed on it
+            raise
+        _check_unchanged(item, thoroughly=False)
+        if keep:
+            self._keep(item, image)
+
+    def _keep(self, item: Item, image: ImageFile) -> None:
+        decoded = image.decoded.items()
+        image.decoded = {n: raster for n, raster in decoded if raster.pixels.nbytes <= _KEPT_EACH}
+        size = sum(raster.pixels.nbytes for raster in image.decoded.values())
+        with self._lock:
+            if size and self._bytes + size <= KEPT_BYTES:
+                self._kept[item.key] = image, size
+                self._bytes += size
+
+    def round_of(self, items: Sequence[Item]) -> Sequence[Item]:
+        """As many of these as can be kept until they are drawn."""
+        room = KEPT_BYTES - self._bytes
+        for count, item in enumerate(items):
+            room -= 0 if item.key in self._kept else min(4 * item.pixel_count, _KEPT_EACH)
+            if room < 0 and count >= 16:
+                return items[:count]
+        return items
+
+    def forget(self) -> None:
+        with self._lock:
+            self._kept, self._bytes = {}, 0
+
+
+def _check_unchanged(item: Item, thoroughly: bool) -> None:
+    path, record = Path(item.file), item.record
+    try:
+        suspect = thoroughly or Stamp.of(path.stat()) != record.stamp
+        if suspect and digest_of(path) != record.digest:
+            raise Vanished(f"{path} changed while it was being read")
+    except OSError as error:
+        raise Vanished(f"{path} cannot be read: {error.strerror}") from None
