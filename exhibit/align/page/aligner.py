@@ -16,13 +16,15 @@ from exhibit.align.page.sheet import find_sheet, has_margins, squaring
 from exhibit.align.page.slide import slide_onto
 from exhibit.align.page.spread import halves
 from exhibit.core.errors import Unusable
-from exhibit.core.geometry import Array, moved, scale, shift
+from exhibit.core.geometry import Array, moved, rotation, scale, shift
 from exhibit.core.pixels import Raster, Source, as_grey, size_of
 from exhibit.core.placement import Placement
 
 LOOK = 800  # pixels: the longer side is read at this size or up to twice it
 SHEET_LOOK = 1200
 MAX_HEIGHT = 2400
+LEAST_HALVED = 1700
+UNDER_HALF = 0.98  # so that a page set a little small still needs no finer reading
 MARGIN = 0.09  # of the canvas height, where the paper allows
 LEAST_MARGIN = 0.03
 OUTWARD = np.array([-1, -1, 1, 1])  # for left, top, right and bottom
@@ -189,7 +191,11 @@ def _way_up(leaf: Leaf, inverts: bool) -> Leaf:
 
 
 def _height(pixels: float) -> int:
-    return int(np.clip(round(pixels), 1, MAX_HEIGHT))
+    """A large scan halved to near the limit is drawn far more cheaply than at the limit itself."""
+    if pixels <= MAX_HEIGHT:
+        return max(1, round(pixels))
+    halved = UNDER_HALF * pixels / 2 ** np.ceil(np.log2(pixels / MAX_HEIGHT))
+    return round(halved) if halved >= LEAST_HALVED else MAX_HEIGHT
 
 
 def _onto_canvas(box: Array) -> Array:
@@ -201,15 +207,15 @@ def _filling(leaf: Leaf, aspect: float) -> Array:
     width, height = leaf.room[2:] - leaf.room[:2]
     if not (leaf.photographed and abs(width / height / aspect - 1) < SAME_SHAPE):
         width, height = max(width, height * aspect), max(height, width / aspect)
-    return shift(0.5, 0.5) @ scale(1 / width, 1 / height) @ shift(*-leaf.centre)
+    by_edges = rotation(leaf.skew if leaf.photographed else 0)
+    return shift(0.5, 0.5) @ scale(1 / width, 1 / height) @ by_edges @ shift(*-leaf.centre)
 
 
 def _fields(leaf: Leaf) -> dict[str, float | str]:
-    quarters = round(leaf.angle / 90)
     fields: dict[str, float | str] = {
         "kind": leaf.kind,
-        "skew": round(leaf.angle - 90 * quarters, 3),
-        "turned": -90 * quarters % 360,
+        "skew": round(leaf.skew, 3),
+        "turned": round(leaf.skew - leaf.angle) % 360,
         "lines": _lines([leaf]),
     }
     if leaf.side:

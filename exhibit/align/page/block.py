@@ -7,7 +7,9 @@ import cv2
 import numpy as np
 
 from exhibit.align.page.profiles import by_column, by_row, runs, smoothed
+from exhibit.align.page.skew import levelled, levelling
 from exhibit.core.geometry import Array
+from exhibit.core.pixels import Raster, size_of
 
 Box = tuple[int, int, int, int]
 
@@ -41,7 +43,7 @@ def row_activity(ink: Array) -> Array:
 def print_box(ink: Array) -> Box | None:
     """Leaves out edges, specks, and the strip of a facing page. None when nothing is printed."""
     height, width = ink.shape
-    if min(height, width) < 16:
+    if not ink.any():
         return None
     gap = WORD_GAP * max(height, width)
     columns = smoothed(column_activity(ink), gap / 8)
@@ -72,14 +74,17 @@ def print_box(ink: Array) -> Box | None:
     return int(left), int(top), int(right), int(bottom)
 
 
-def paper_box(clear: Array, printed: Box) -> Box:
-    """Grows the print's box as far as the first edge on each side. `clear` is 255 on bare paper."""
-    left, top, right, bottom = printed
-    height, width = clear.shape
-    reach = round(0.2 * height)  # so that a short page still sees enough of each edge
-    across = by_column(clear[max(0, top - reach * (bottom - top < reach)) : bottom + reach // 4])
-    left, right = _grown(across / 255, left, right)
-    top, bottom = _grown(by_row(clear[:, left:right]) / 255, top, bottom)
+def paper_box(marks: Array, angle: float, printed: Box) -> Box:
+    """Grows the print's box as far as the first edge on each side, once the page is level."""
+    width, height = levelling(size_of(marks), angle)[1]
+    clear = levelled(cv2.bitwise_not(Raster(marks).halved().pixels), angle)
+    step = width / clear.shape[1], height / len(clear)
+    left, top, right, bottom = (np.array(printed) / np.tile(step, 2)).astype(int)
+    reach = len(clear) // 5  # so that a short page still sees enough of each edge
+    band = clear[max(0, top - reach * (bottom - top < reach)) : bottom + reach // 4 + 1]
+    left, right = _grown(by_column(band) / 255, left, right + 1)
+    top, bottom = _grown(by_row(clear[:, left:right]) / 255, top, bottom + 1)
+    left, top, right, bottom = np.rint(np.tile(step, 2) * (left, top, right, bottom)).astype(int)
     return left, top, right, bottom
 
 

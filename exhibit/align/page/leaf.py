@@ -9,7 +9,7 @@ import numpy as np
 from exhibit.align.page.block import Box, box_corners, paper_box, print_box, within
 from exhibit.align.page.paper import MAP_SIDE, Surface, margin_tone, rim, surface
 from exhibit.align.page.rows import Rows, find_rows
-from exhibit.align.page.skew import levelled, levelling, remaining_skew, rough_skews
+from exhibit.align.page.skew import REACH, levelled, levelling, remaining_skew, rough_skews
 from exhibit.align.page.upright import uprightness
 from exhibit.core.geometry import Array, corners, moved, resized, scale
 from exhibit.core.pixels import Raster, size_of
@@ -25,6 +25,7 @@ PICTURED = 0.04  # the share of a page in continuous tone that makes it illustra
 CAPTION = 8  # rows: an illustrated page with fewer is a plate
 FULL_PAGE = 40  # rows
 MOSTLY = 0.6  # of the scan
+FULL_BLEED = 0.7  # of the scan: a picture this large has no margins worth finding
 WHOLE = 0.97  # of the scan: with this much room, no edge was found
 BLANK = 0.002  # the share of a page that specks and stains may cover
 
@@ -52,6 +53,11 @@ class Leaf:
     """For text that seemed to be upside down, the reading that leaves it so."""
 
     @property
+    def skew(self) -> float:
+        """The angle, less any quarter turns."""
+        return _skew(self.angle)
+
+    @property
     def centre(self) -> Array:
         return (self.room[:2] + self.room[2:]) / 2
 
@@ -68,9 +74,9 @@ class Reading:
 
 
 def read_leaf(view: Raster, source_size: Size, turn: bool, squared: bool = False) -> Leaf:
-    """`turn` allows quarter turns. A `squared` view is a sheet, whose edges say what is level."""
+    """`turn` allows quarter turns. A `squared` view is exactly one sheet."""
     page = surface(view.pixels)
-    reading = read_print(page.ink, turn, squared)
+    reading = read_print(page.ink, turn)
     if reading and page.pictures > PICTURED and not _outweighs(reading, page.pictures):
         reading = None
     leaf = _measured(view, source_size, page, reading, squared)
@@ -83,15 +89,19 @@ def read_leaf(view: Raster, source_size: Size, turn: bool, squared: bool = False
     return leaf
 
 
-def read_print(ink: Array, turn: bool, squared: bool = False) -> Reading | None:
+def read_print(ink: Array, turn: bool) -> Reading | None:
     """The rows of print, with a page on its side set upright. None when there are no rows."""
     level, upright, ratio = rough_skews(ink)
-    if turn and ratio > SIDEWAYS:
-        sideways = _read_at(ink, 90 if squared else _exact(ink, upright))
-        if sideways and len(sideways.rows) > FEW_ROWS:
+    reading = _read_at(ink, _exact(ink, level))
+    if turn and ratio > (0 if reading is None else 1 / SIDEWAYS**2) and not _has_staves(reading):
+        sideways = _read_at(ink, _exact(ink, upright))
+        if (
+            sideways
+            and len(sideways.rows) > FEW_ROWS
+            and (ratio > SIDEWAYS or _has_staves(sideways))
+        ):
             shapes, layout = uprightness(sideways.ink, sideways.rows)
             return sideways if shapes + 2 * layout >= 0 else _read_at(ink, sideways.angle - 180)
-    reading = _read_at(ink, 0 if squared else _exact(ink, level))
     if reading and len(reading.rows) < CAPTION:
         # A few words give their angle to about a pixel in their length.
         doubt = np.degrees(2 / reading.ink.shape[1]) if len(reading.rows) < FEW_ROWS else 0
@@ -100,7 +110,16 @@ def read_print(ink: Array, turn: bool, squared: bool = False) -> Reading | None:
     return reading
 
 
+def _has_staves(reading: Reading | None) -> bool:
+    return reading is not None and reading.rows.staves and len(reading.rows) > FEW_ROWS
+
+
+def _skew(angle: float) -> float:
+    return angle - 90 * round(angle / 90)
+
+
 def _exact(ink: Array, rough: float) -> float:
+    rough = rough if abs(rough) > REACH / 3 else 0  # which saves turning a nearly level page
     level = levelled(ink, rough)
     box = print_box(level)
     return rough + remaining_skew(within(level, box)) if box else rough
@@ -115,7 +134,7 @@ def _read_at(ink: Array, angle: float) -> Reading | None:
 
 def _outweighs(reading: Reading, pictures: float) -> bool:
     """Whether an illustrated page has text beyond a caption, or the windows of a building."""
-    level = abs((reading.angle + 45) % 90 - 45) < MAX_SPARSE_SKEW
+    level = abs(_skew(reading.angle)) < MAX_SPARSE_SKEW
     return level and len(reading.rows) >= max(CAPTION, FULL_PAGE * pictures)
 
 
@@ -127,49 +146,55 @@ def _is_inverted(reading: Reading) -> bool:
 def _measured(
     view: Raster, source_size: Size, page: Surface, reading: Reading | None, squared: bool
 ) -> Leaf:
-    size = size_of(view.pixels)
-    angle = reading.angle if reading else 0
-    to_level, level_size = levelling(size, angle)
+    size, angle = size_of(view.pixels), reading.angle if reading else 0
+    turning, level_size = levelling(size, angle)
+    from_level = view.to_source @ np.linalg.inv(turning)
     frame = moved(view.to_source, corners(size))
-    pixel = np.sqrt(cv2.contourArea(frame.astype(np.float32)) / np.prod(size))
-    width, height = level_size
-    printed = reading.box if reading else (width // 2, height // 2, width // 2 + 1, height // 2 + 1)
-    room = paper_box(levelled(cv2.bitwise_not(page.marks), angle), printed)
+    pixel = np.sqrt(_area(frame) / np.prod(size))
+    upright = np.array(size[:: -1 if round(angle / 90) % 2 else 1])
 
     kind: Kind
     if reading:
         kind = "score" if reading.rows.staves else "text"
+        room = paper_box(page.marks, angle, reading.box)
     else:
-        # Edges found well inside the scan are those of a picture, not of the paper.
-        cramped = within(page.marks, room).size < MOSTLY * np.prod(size)
-        marked = within(page.ink, room).sum() > 255 * BLANK * np.prod(size)
-        kind = "plate" if marked or page.pictures > PICTURED else "blank"
-        if kind == "plate" and (cramped or page.pictures > MOSTLY + 0.1):
-            room = 0, 0, width, height
-    if squared:
-        room = 0, 0, width, height
+        kind, room = _unprinted(page)
     paper = _paper_over_source(page.paper, view, source_size)
-    if kind == "plate":
+    if kind == "plate" and page.pictures > PICTURED:
         paper = margin_tone(within(view.pixels, room))
-    from_level = view.to_source @ np.linalg.inv(to_level)
-    outline = _outline(moved(from_level, box_corners(room)), source_size)
-    whole = outline is None or cv2.contourArea(outline.astype(np.float32)) > WHOLE * np.prod(
-        source_size
-    )
+
+    outline = _outline(frame if squared else moved(from_level, box_corners(room)), source_size)
+    whole = outline is None or _area(outline) > WHOLE * np.prod(source_size)
     if endless := bool(whole and page.paper is None and rim(view.pixels).min() == 255):
-        outline = corners(source_size) * 9 - 4 * np.array(source_size)
+        outline = corners(source_size) * 9 - 4 * np.array(source_size)  # far beyond any canvas
+    edges = np.r_[level_size - upright, level_size + upright] / 2 if squared else np.array(room)
     return Leaf(
         to_level=scale(pixel) @ np.linalg.inv(from_level),
         kind=kind,
-        size=pixel * np.array(size[:: -1 if round(angle / 90) % 2 else 1]),
-        room=pixel * (np.array(room) - 0.5),
-        rows=reading.rows.carried(pixel, *pixel * np.array(printed[:2])) if reading else None,
+        size=pixel * upright,
+        room=pixel * (edges - 0.5),
+        rows=reading.rows.carried(pixel, *pixel * np.array(reading.box[:2])) if reading else None,
         angle=angle,
         outline=outline,
         paper=paper,
         photographed=squared,
         endless=endless,
     )
+
+
+def _unprinted(page: Surface) -> tuple[Kind, Box]:
+    """What a page with no rows is, and where its paper ends."""
+    height, width = page.ink.shape
+    room = paper_box(page.marks, 0, (width // 2, height // 2, width // 2 + 1, height // 2 + 1))
+    if page.pictures <= PICTURED and within(page.ink, room).sum() <= 255 * BLANK * page.ink.size:
+        return "blank", room
+    # Edges found well inside the scan are those of the picture, not of the paper.
+    cramped = within(page.ink, room).size < MOSTLY * page.ink.size
+    return "plate", (0, 0, width, height) if cramped or page.pictures > FULL_BLEED else room
+
+
+def _area(polygon: Array) -> float:
+    return cv2.contourArea(polygon.astype(np.float32))
 
 
 def _outline(room: Array, source_size: Size) -> Array | None:

@@ -11,6 +11,7 @@ from exhibit.core.units import Size
 
 STROKE = 1 / 45  # of the longer side: marks thinner than this are ink
 WHITE = 250
+SMALLEST = 16  # pixels: nothing can be read in a narrower image
 MAP_SIDE = 200  # pixels along the longer side of a map of the paper
 ROUGH = 0.07  # a change of tone within three pixels of the map that is an edge, not a shadow
 MOTTLED = 0.015  # of the paper's tone
@@ -36,6 +37,8 @@ class Surface:
 
 def surface(pixels: Array) -> Surface:
     grey = as_grey(pixels)
+    if min(grey.shape) < SMALLEST:
+        return Surface(np.zeros_like(grey), np.zeros_like(grey))
     if is_clean(grey):
         ink = _stretched(cv2.bitwise_not(grey), GRAIN)
         return Surface(ink, cv2.compare(ink, 0.0, cv2.CMP_GT))

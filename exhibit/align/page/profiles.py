@@ -49,7 +49,7 @@ def summit(values: Array) -> Array:
     count = values.shape[-1]
     curves = values.reshape(-1, count)
     at = curves.argmax(axis=1)
-    before, top, after = curves[np.arange(len(at)), (at + [[-1], [0], [1]]) % count]
+    before, top, after = curves[np.arange(len(at)), (at + np.arange(-1, 2)[:, None]) % count]
     step = (after - before) / np.maximum(4 * top - 2 * (before + after), 1e-12)
     return (at + step * (at > 0) * (at < count - 1)).reshape(values.shape[:-1])
 

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from exhibit.align.page.block import row_activity
 from exhibit.align.page.profiles import by_row, by_strip, peaks, period, runs, smoothed, summit
+from exhibit.align.page.staves import find_staves, stave_ends
 from exhibit.core.geometry import Array
 
 STATIONS = 12  # places along a row at which its height is measured
 DEGREE = 5  # of the polynomial that a row follows
-STAVE = np.arange(-2, 3)  # its lines, in spaces from the middle one
 GATHERED = 0.15  # how far the rows' share of the ink must pass their share of the height
 MANY = 15  # rows: a picture seldom has so many by chance
 INKED = 64
@@ -88,49 +87,12 @@ def _looks_printed(ink: Array, rows: Rows) -> bool:
 
 
 def _staves(ink: Array, page_side: int) -> Rows | None:
-    width = ink.shape[1]
-    middle = ink[:, width // 4 : width - width // 4]
-    profile = by_row(cv2.erode(middle, np.ones((1, max(3, page_side // 120)), np.uint8)))
-    lag = period(profile, 3, page_side // 70)
-    if not lag:
+    if not (found := find_staves(ink, page_side)):
         return None
-    heights = np.arange(0, len(profile), 0.5)
-    spaces = lag + np.linspace(-0.7, 0.7, 15)
-
-    def at(ys: Array) -> Array:
-        return np.interp(ys, np.arange(len(profile)), profile, 0, 0)
-
-    ridges = at(heights) - (at(heights - lag / 2) + at(heights + lag / 2)) / 2
-    combs = np.interp(heights + np.multiply.outer(spaces, STAVE)[..., None], heights, ridges, 0, 0)
-    weakest = combs.min(axis=1)
-    best = summit((np.maximum(combs.sum(axis=1), 0) ** 4).sum(axis=1))
-    space, fit = float(np.interp(best, np.arange(len(spaces)), spaces)), weakest[round(best.item())]
-    fit = fit + 0.1 * combs[round(best.item())].sum(axis=0) * (fit > 0)
-    found: list[float] = []
-    for peak in sorted(peaks(fit), key=lambda peak: -fit[peak]):
-        if fit[peak] < max(6, 0.15 * fit.max()):
-            break
-        if all(abs(heights[peak] - y) > 6 * space for y in found):
-            found.append(heights[peak])
-    ys = np.sort(found)
-    if not len(ys):
-        return None
-    # Ruled paper and small type go on past five lines.
-    beyond = np.interp(ys[:, None] + [-3 * space, 3 * space], heights, ridges).max(axis=1)
-    if np.median(beyond / np.interp(ys, heights, fit)) > 0.35:
-        return None
-
-    reach = np.arange(-1, 1.1, 0.25)
-    lines = ys[:, None, None] + reach[:, None] + STAVE * space
-    ys = ys - 1 + summit(at(lines).sum(axis=2)) * 0.25
-    whole = np.tile([0, width], (len(ys), 1))
+    ys, space = found
+    whole = np.tile([0, ink.shape[1]], (len(ys), 1))
     stations, sags = _sags(ink, ys, whole, 2.5 * space, 0.45 * space)
-    xs = np.arange(width, dtype=np.float32)
-    courses = np.array([np.interp(xs, stations, sag) for sag in sags]) + ys[:, None]
-    lines = (courses + (STAVE * space)[:, None, None]).reshape(-1, width).astype(np.float32)
-    ruled = cv2.remap(ink, np.tile(xs, (len(lines), 1)), lines, cv2.INTER_LINEAR) > INKED // 4
-    ruled = ruled.reshape(len(STAVE), len(ys), width).sum(axis=0) > len(STAVE) // 2 + 1
-    ends = np.array([_longest(flags, 3 * space) for flags in ruled])
+    ends = stave_ends(ink, stations, ys[:, None] + sags, space)
     return Rows(ys, ends, 4 * space, True, stations, sags)
 
 
@@ -165,15 +127,6 @@ def _lines(ink: Array, page_side: int) -> Rows | None:
     inked = [ink[max(0, y - half) : y + half + 1].max(axis=0) > INKED for y in tops]
     ends = np.array([_extent(flags) for flags in inked])
     return Rows(ys, ends, thickness, False, *_sags(ink, ys, ends, 0.45 * pitch, 0.25 * pitch))
-
-
-def _longest(flags: Array, bridge: float) -> Array:
-    spans = runs(flags, bridge)
-    return (
-        spans[(spans[:, 1] - spans[:, 0]).argmax()] - 0.5
-        if len(spans)
-        else np.array([0, len(flags)]) - 0.5
-    )
 
 
 def _extent(flags: Array) -> Array:

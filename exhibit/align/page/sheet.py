@@ -86,7 +86,8 @@ def _straight_edges(ground: Array) -> Array:
     ends = np.dstack([segments, np.ones((len(segments), 2))])
     lines = np.cross(ends[:, 0], ends[:, 1]) / lengths[:, None]
     along = np.abs(ends @ lines.T).max(axis=1) < 2.5  # [segment, line]
-    chosen, free = [], np.ones(len(lines), bool)
+    chosen: list[int] = []
+    free = np.ones(len(lines), bool)
     while free.any() and len(chosen) < LINES:
         chosen.append(int(((lengths * free) @ along * free).argmax()))
         free &= ~along[:, chosen[-1]]

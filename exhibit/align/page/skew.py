@@ -3,19 +3,21 @@
 Angles are in degrees, clockwise as seen.
 """
 
+from functools import cache
+
 import cv2
 import numpy as np
 
 from exhibit.align.page.profiles import by_strip, summit
 from exhibit.core.geometry import Array, corners, moved, rotation, shift
-from exhibit.core.pixels import size_of
+from exhibit.core.pixels import Raster, size_of
 from exhibit.core.units import Size
 
 SPECTRUM_SIDE = 384  # pixels: enough to tell a hundred lines apart
 DIRECTIONS = 360  # in each quarter turn
 STRIPS = 24
 REACH = 1.5  # degrees either side of the rough angle
-STEPS = 51
+STEPS = 41
 
 
 def rough_skews(ink: Array) -> tuple[float, float, float]:
@@ -23,20 +25,27 @@ def rough_skews(ink: Array) -> tuple[float, float, float]:
 
     A ray of the spectrum is the spectrum of a projection, so one transform tries every angle.
     """
-    while max(ink.shape) > 2 * SPECTRUM_SIDE:
-        ink = cv2.pyrDown(ink)
+    while max(ink.shape) > 2 * SPECTRUM_SIDE and min(ink.shape) > 1:
+        ink = Raster(ink).halved().pixels
     factor = min(1, SPECTRUM_SIDE / max(ink.shape))
+    ink = cv2.GaussianBlur(ink, (5, 5), 0.5 / factor)  # or fine staves alias to the mirrored angle
     ink = cv2.warpAffine(ink, np.eye(2, 3) * factor, (SPECTRUM_SIDE, SPECTRUM_SIDE))
     spectrum = cv2.dft(ink.astype(np.float32), flags=cv2.DFT_COMPLEX_OUTPUT)
-    centre = SPECTRUM_SIDE // 2
-    power = np.abs(np.fft.fftshift(spectrum.view(np.complex64)[..., 0])) ** 2
-    angles = np.arange(2 * DIRECTIONS, dtype=np.float32) * 90 / DIRECTIONS - 45
-    rays, radii = np.radians(angles)[:, None], np.arange(8, centre, dtype=np.float32)
-    xs, ys = centre - np.sin(rays) * radii, centre + np.cos(rays) * radii
-    strengths = cv2.remap(power, xs, ys, cv2.INTER_LINEAR) @ radii**2 + 1
+    angles, xs, ys, weights = _rays()
+    rays = cv2.remap(spectrum, xs, ys, cv2.INTER_NEAREST)
+    strengths = np.square(rays).reshape(len(angles), -1) @ weights + 1
     level, upright = strengths[:DIRECTIONS].argmax(), DIRECTIONS + strengths[DIRECTIONS:].argmax()
     ratio = strengths[upright] / strengths[level]
     return float(angles[level]), float(angles[upright]), float(ratio)
+
+
+@cache
+def _rays() -> tuple[Array, Array, Array, Array]:
+    """Each angle, where its ray runs through the spectrum, and the weight of each value on it."""
+    angles = np.arange(2 * DIRECTIONS, dtype=np.float32) * 90 / DIRECTIONS - 45
+    turns, radii = np.radians(angles)[:, None], np.arange(8, SPECTRUM_SIDE // 3, dtype=np.float32)
+    xs, ys = (np.rint(side * radii) % SPECTRUM_SIDE for side in (-np.sin(turns), np.cos(turns)))
+    return angles, xs, ys, np.repeat(radii**2, 2)
 
 
 def remaining_skew(ink: Array) -> float:

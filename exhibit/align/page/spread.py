@@ -5,7 +5,7 @@ import numpy as np
 
 from exhibit.align.page.block import column_activity, within
 from exhibit.align.page.leaf import read_print
-from exhibit.align.page.paper import surface
+from exhibit.align.page.paper import SMALLEST, surface
 from exhibit.align.page.profiles import by_column, runs, smoothed
 from exhibit.align.page.skew import levelling
 from exhibit.core.geometry import Array, shift
@@ -22,7 +22,7 @@ def halves(view: Raster, turn: bool) -> list[Raster]:
     reading = read_print(ink, turn)
     angle = reading.angle if reading else 0
     across, down = size_of(ink)[:: -1 if round(angle / 90) % 2 else 1]
-    if across < NARROWEST * down or down < 16:
+    if across < NARROWEST * down or down < SMALLEST:
         return []
     matrix, size = levelling(size_of(ink), angle)
     # Cut to the scan's own size, so that each half is as large as a single page would be.
