@@ -53,7 +53,7 @@ class Box(Aligner):
         Field((), description="The classes to take, by name or number. Left out, all are taken.")
     )
     margin: float = Field(
-        0.15,
+        0.1,
         ge=0,
         le=0.48,
         description="The room on each side of a typical box, as a fraction of the canvas. "

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 import numpy as np
 from pydantic import Field
@@ -29,9 +30,12 @@ STEPS = 5
 BENDS = 6
 MAX_OFFSET = 0.5  # of the canvas's mean side
 
+Fill = Literal["cover", "width", "height"]
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Templates(Reference):
+    fill: Fill
     coarse: Array
     fine: Array
     bent: Array
@@ -63,7 +67,8 @@ class Congeal(Aligner):
 
     def reference(self, sample: Sequence[Thumbnail], aspect: float | None) -> Templates:
         frame = Fit().reference([each.source_size for each in sample], aspect)
-        subjects = [_subject(each, frame) for each in sample]
+        fill = _best_fill(sample, frame)
+        subjects = [_subject(each, frame, fill) for each in sample]
         coarse, fine = Lattice(frame.aspect, COARSE), Lattice(frame.aspect, FINE)
         poses = [np.eye(3)] * len(subjects)
 
@@ -83,6 +88,7 @@ class Congeal(Aligner):
         return Templates(
             frame.aspect,
             frame.height,
+            fill=fill,
             coarse=seen(coarse).mean(axis=0),
             fine=views.mean(axis=0),
             bent=self._bent_together(views).mean(axis=0),
@@ -98,7 +104,7 @@ class Congeal(Aligner):
         return bent_views
 
     def place(self, found: Thumbnail, reference: Templates) -> Placement:
-        subject = _subject(found, reference)
+        subject = _subject(found, reference, reference.fill)
         coarse, fine = Lattice(reference.aspect, COARSE), Lattice(reference.aspect, FINE)
         pose = Search(subject, coarse, self.max_zoom).best(reference.coarse)
         for lattice, template in [(coarse, reference.coarse)] * 3 + [
@@ -127,9 +133,23 @@ def _to_canvas(frame: Reference) -> Array:
     return shift(0.5, 0.5) @ scale(frame.aspect**-0.5, frame.aspect**0.5)
 
 
-def _subject(thumbnail: Thumbnail, frame: Reference) -> Subject:
-    covering = Fit().place(thumbnail.source_size, frame).matrix
-    return Subject(thumbnail, np.linalg.inv(_to_canvas(frame)) @ covering @ thumbnail.to_source)
+def _subject(thumbnail: Thumbnail, frame: Reference, fill: Fill) -> Subject:
+    width, height = thumbnail.source_size
+    across, down = frame.aspect**0.5 / width, frame.aspect**-0.5 / height
+    zoom = {"cover": max(across, down), "width": across, "height": down}[fill]
+    centred = scale(zoom) @ shift((1 - width) / 2, (1 - height) / 2)
+    return Subject(thumbnail, centred @ thumbnail.to_source)
+
+
+def _best_fill(sample: Sequence[Thumbnail], frame: Reference) -> Fill:
+    """Long things are cropped to one width and tall ones to one height: start from what agrees."""
+    lattice = Lattice(frame.aspect, COARSE)
+
+    def agreement(fill: Fill) -> float:
+        views = [_subject(each, frame, fill).seen(np.eye(3), lattice) for each in sample]
+        return float((np.mean(views, axis=0) ** 2 * lattice.window).sum())
+
+    return max(get_args(Fill), key=agreement)
 
 
 def _means_of_the_others(views: Array) -> Array:

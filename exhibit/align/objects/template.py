@@ -33,7 +33,7 @@ class Lattice:
     @property
     def size(self) -> Size:
         root = self.aspect**0.5
-        return round(self.cells * root), round(self.cells / root)
+        return max(4, round(self.cells * root)), max(4, round(self.cells / root))
 
     @property
     def from_pose(self) -> Array:

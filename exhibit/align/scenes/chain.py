@@ -8,12 +8,13 @@ import numpy as np
 from exhibit.align.scenes.link import Link, link
 from exhibit.align.scenes.motion import Motion
 from exhibit.align.scenes.view import Unpacked, View
-from exhibit.core.geometry import Array
+from exhibit.core.geometry import Array, moved
 
 MAX_KEYS = 24
-MAX_SEEDS = 6  # views tried as the start of a chain, which bounds the work on unrelated pictures
+MAX_SEEDS = 16  # views tried as the start of a chain, which bounds the work on unrelated pictures
 RIVALS = 2  # keys besides the anchor that are tried before settling for a link that is not firm
 KEY_BELOW = 1.25  # a view linked more strongly than this adds nothing to its key
+KEY_STRIDE = 0.2  # unless it has moved on by this share of its size
 
 Key = tuple[Unpacked, Array]
 """A view, and the matrix that leads on from its thumbnail."""
@@ -30,21 +31,28 @@ class Chain:
 
 def largest_chain(views: Sequence[Unpacked], motion: Motion) -> Chain:
     """The place that most views show, or of equals the one shown first."""
-    left, best = list(range(len(views))), Chain({}, [])
-    for _ in range(MAX_SEEDS):
+    unlikeness = np.array([[_unlikeness(one.view, other.view) for one in views] for other in views])
+    left, best = list(range(len(views))), Chain({0: np.eye(3)}, [0])
+    for seed in range(min(len(views), MAX_SEEDS)):
         if len(left) <= len(best.matrices):
             break
-        chain = _grown(views, left, motion)
+        if seed not in left:
+            continue
+        others = [index for index in left if index != seed]
+        alike = sorted(others, key=unlikeness[seed].__getitem__)[: RIVALS + 1]
+        if seed and not any(link(views[index], views[seed], motion) for index in alike):
+            continue
+        chain = _grown(views, seed, others, unlikeness, motion)
         best = max(best, chain, key=lambda each: len(each.matrices))
         left = [index for index in left if index not in chain.matrices]
     return best
 
 
-def _grown(views: Sequence[Unpacked], members: list[int], motion: Motion) -> Chain:
+def _grown(
+    views: Sequence[Unpacked], first: int, waiting: list[int], unlikeness: Array, motion: Motion
+) -> Chain:
     """Takes the most familiar view next, so that fog comes last and nothing hangs from it."""
-    first, *waiting = members
     matrices, keys = {first: np.eye(3)}, [first]
-    unlikeness = np.array([[_unlikeness(one.view, other.view) for one in views] for other in views])
     keys_tried = dict.fromkeys(waiting, 0)
     while hopeful := [index for index, tried in keys_tried.items() if tried < len(keys)]:
         index = min(hopeful, key=lambda i: (keys_tried[i] > 0, unlikeness[i, keys].min()))
@@ -53,7 +61,8 @@ def _grown(views: Sequence[Unpacked], members: list[int], motion: Motion) -> Cha
         if found := joined(views[index], untried, motion):
             del keys_tried[index]
             matrices[index] = found.matrix
-            if found.strength < KEY_BELOW and len(keys) < MAX_KEYS:
+            stride = min(_stride(views[index], found.matrix, matrices[key]) for key in keys)
+            if (found.strength < KEY_BELOW or stride > KEY_STRIDE) and len(keys) < MAX_KEYS:
                 keys.append(index)
     return Chain(matrices, keys)
 
@@ -70,6 +79,12 @@ def joined(view: Unpacked, keys: Sequence[Key], motion: Motion) -> Link | None:
         if found and (not best or found.strength > best.strength):
             best = Link(onward @ found.matrix, found.strength)
     return best
+
+
+def _stride(view: Unpacked, matrix: Array, key_matrix: Array) -> float:
+    centre = np.divide(view.size, 2)
+    travelled = moved(np.linalg.inv(key_matrix) @ matrix, centre) - centre
+    return float(np.abs(travelled / view.size).max())
 
 
 def _unlikeness(view: View, other: View) -> int:
