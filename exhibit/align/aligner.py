@@ -1,7 +1,7 @@
 """What every aligner does: locate in one image, find the series' reference, place on it."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -50,6 +50,9 @@ class Aligner(Operator):
 
     measures: ClassVar[tuple[str, ...]] = ()
     """The fields that its placements carry."""
+
+    bands: ClassVar[Mapping[str, Mapping[str, float]]] = {}
+    """For a measured number, names for its ranges by their lower edges, so `by` can use it bare."""
 
     def marks(self, files: Sequence[Path], folder: Path) -> dict[Path, Any]:
         """Reads what annotation files say of each image. Paths in options start from `folder`."""

@@ -1,6 +1,6 @@
 """Sums of layers, with per-pixel coverage. They are integers, so order never changes them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import cv2
@@ -65,13 +65,6 @@ class Sums:
         if coverage:
             self.coverage = _added(self.coverage, coverage)
 
-    @classmethod
-    def of(cls, parts: Iterable["Sums"]) -> "Sums":
-        sums = cls()
-        for part in parts:
-            sums.merge(part)
-        return sums
-
     def counters(self) -> list[Counter]:
         return [*self.lanes.values(), *filter(None, [self.coverage])]
 
@@ -106,9 +99,9 @@ class Sums:
 class Term:
     """A layer made ready to add, once for all the sums that it joins."""
 
-    def __init__(self, layer: Layer) -> None:
+    def __init__(self, layer: Layer, white: int | None = None) -> None:
         pixels, self.weight = layer.pixels, layer.weight
-        white = int(np.iinfo(pixels.dtype).max)
+        white = white or int(np.iinfo(pixels.dtype).max)
         self.lane = Lane(white, pixels.ndim == 2, self.weight is not None)
         self.values, self.bound, self.coverage = pixels, white, None
         if self.weight is not None:
@@ -117,7 +110,7 @@ class Term:
             if pixels.dtype == np.uint8:
                 self.values = cv2.multiply(pixels, spread, dtype=cv2.CV_16U)
             else:
-                self.values = np.multiply(pixels, spread, dtype=np.uint32)
+                self.values = np.multiply(pixels, spread, dtype=np.min_scalar_type(self.bound))
 
 
 def _added(counter: Counter | None, more: Counter) -> Counter:

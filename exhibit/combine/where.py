@@ -102,4 +102,5 @@ def _meets(
         return wanted.holds(name, value)
     if name == "date":
         wanted = tuple(now.date().isoformat() if plain(day) == "today" else day for day in wanted)
-    return any(value_of(name, each).identity == value.identity for each in wanted)
+    own = {value.identity, value.band and value.band.text}
+    return any(value_of(name, each).identity in own for each in wanted)

@@ -25,6 +25,8 @@ _NAMES = {
 class Value:
     text: str
     number: float | None = None
+    band: "Value | None" = None
+    """The named range that a measured number lies in, such as `smiling`."""
 
     @property
     def identity(self) -> float | str:
@@ -47,6 +49,20 @@ def value_of(field: str, written: str | float) -> Value:
     if field == "date" and re.fullmatch(r"\d{4}-\d\d-\d\d", text):
         return Value(text, int(text.replace("-", "")))
     return Value(text, amount)
+
+
+def measured(
+    amounts: Mapping[str, float | str] | None, bands: Mapping[str, Mapping[str, float]]
+) -> dict[str, Value]:
+    """What an aligner measured, as fields."""
+    values = {}
+    for field, amount in (amounts or {}).items():
+        value = value_of(field, amount)
+        for name, edge in bands.get(field, {}).items():
+            if value.number is not None and value.number >= edge:
+                value = Value(value.text, value.number, Value(name, edge))
+        values[field] = value
+    return values
 
 
 @dataclass(frozen=True, slots=True)

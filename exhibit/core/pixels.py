@@ -31,6 +31,11 @@ def as_grey(pixels: Array) -> Array:
     return pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
 
 
+def to_linear(colour: Array) -> Array:
+    """From sRGB to light, both from 0 to 1."""
+    return np.where(colour <= 0.04045, colour / 12.92, ((colour + 0.055) / 1.055) ** 2.4)
+
+
 @dataclass(frozen=True)
 class Raster:
     """Decoded pixels, perhaps reduced, with the matrix that leads back to the source's own."""

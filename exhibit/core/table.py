@@ -32,6 +32,11 @@ def natural(text: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), folded(text))
 
 
+def safe_name(text: str) -> str:
+    """The text as part of a file's name, on any system."""
+    return re.sub(r"[^\w.+-]+|\.\.+", "-", text).strip("-.")[:60]
+
+
 def number(written: object) -> float | None:
     """The number in a cell, with a decimal point or comma, or None for other text."""
     text = str(written).strip().replace("\N{MINUS SIGN}", "-")

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from pydantic import BeforeValidator
+from pydantic import AfterValidator, BeforeValidator
 
 from exhibit.core.errors import suggestion
 
@@ -99,6 +99,14 @@ def fitted(aspect: float, box: Size) -> Size:
     return max(1, min(width, round(height * aspect))), max(1, min(height, round(width / aspect)))
 
 
+def _quarter_turn(degrees: int) -> int:
+    if degrees % 90:
+        raise ValueError("expected 90, 180 or 270 degrees, clockwise")
+    return degrees % 360
+
+
+QuarterTurn = Annotated[int, AfterValidator(_quarter_turn)]
+PixelSize = Annotated[Size, BeforeValidator(lambda written: size(written))]
 Seconds = Annotated[float, BeforeValidator(seconds)]
 Aspect = Annotated[float, BeforeValidator(aspect)]
 Colour = Annotated[tuple[float, float, float], BeforeValidator(colour)]

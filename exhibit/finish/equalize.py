@@ -29,7 +29,7 @@ class Equalize(Finish):
         "global", description="`local` equalizes each neighbourhood by itself."
     )
     channels: Channels = Field(
-        "rgb",
+        "lightness",
         description="`rgb` equalizes each channel, and finds unearthly colours. "
         "`lightness` keeps the hues.",
     )

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Literal
+from typing import ClassVar, Literal
 
 import cv2
 import numpy as np
@@ -16,6 +16,9 @@ Channels = Literal["lightness", "rgb"]
 
 
 class Finish(Operator):
+    moments: ClassVar[tuple[str, ...]] = ()
+    """The group's sums that it needs."""
+
     @abstractmethod
     def apply(self, pictures: Sequence[Picture]) -> list[Picture]:
         """Pictures that are given together share one tone scale."""

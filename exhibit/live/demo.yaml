@@ -40,7 +40,7 @@ works:
     caption: "Every note of a sonata\n{count} pages"
   every-sky:
     series: skies
-    finish: [equalize]
+    finish: [{equalize: {channels: rgb}}]
     caption: "Every sky, equalized"
 
 display: {hold: 5s, fade: 3s}

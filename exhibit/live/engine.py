@@ -48,6 +48,7 @@ class Engine:
         self._studio = Studio(
             show,
             screen.size,
+            data=data,
             live=True,
             progress=lambda *_: self._beat(),
             guard=ReportingGuard(link, suspects),

@@ -9,7 +9,7 @@ from pathlib import Path
 from exhibit.core.errors import ExhibitError, Vanished
 from exhibit.live.status import SeriesStatus
 from exhibit.live.watch import Watch
-from exhibit.studio.collection import Collection
+from exhibit.studio.supply import Supply
 
 log = logging.getLogger("exhibit")
 
@@ -18,7 +18,7 @@ _CLOCK_EVERY = 30  # seconds between moves of a window such as `within: 1h`
 
 
 class Feed:
-    def __init__(self, collection: Collection, stirred: threading.Event, data: Path) -> None:
+    def __init__(self, collection: Supply, stirred: threading.Event, data: Path) -> None:
         self.collection = collection
         self._watch = Watch(stirred, data)
         self._limit = 4
@@ -31,7 +31,7 @@ class Feed:
     @property
     def is_starting(self) -> bool:
         """Whether it is still working towards its first picture."""
-        return self._busy and not self.collection.layering.members
+        return self._busy and not self._status.count
 
     def advance(self, now: float) -> bool:
         """One step, if there is anything to do. A failure leaves the pictures as they are."""
@@ -52,16 +52,16 @@ class Feed:
         return self._busy
 
     def _look(self, now: float) -> None:
-        catalogue = self.collection.catalogue
-        self._watch.follow(catalogue.watched())
+        supply = self.collection
+        self._watch.follow(supply.watched())
         self._watch.begin_look(now)
-        away = catalogue.listing.unreachable
+        problems = supply.problems()
         try:
-            catalogue.look(self._watch.is_whole)
+            supply.look(self._watch.is_whole)
         finally:
             self._watch.end_look(time.monotonic())
         self._busy = True
-        self._status_is_stale |= away != catalogue.listing.unreachable
+        self._status_is_stale |= problems != supply.problems()
         if now >= self._clock_due:
             self._clock_due = now + _CLOCK_EVERY
             self.collection.pass_time(datetime.now())

@@ -56,7 +56,7 @@ def play(
         seconds = float("inf") if duration is None else units.seconds(duration)
     except ValueError as error:
         raise Mistake(str(error)) from None
-    folder = DataFolder.of(show.file, Path(data) if data else None)
+    folder = DataFolder.of(show.file, data)
     # A folder that an earlier run reached is away, not misspelt, and is waited for.
     check_sources(show, folder.read("places"))
     with folder.playing(), _logging_to(folder.log), _ending_on_sigterm():

@@ -4,14 +4,13 @@ import os
 import time
 from dataclasses import dataclass, field
 from itertools import islice
-from pathlib import Path
 
 from exhibit.core.errors import ExhibitError
 from exhibit.show.loading import check_sources, load_show
 from exhibit.show.model import Show, Work
 from exhibit.store.data import DataFolder
-from exhibit.studio.collection import Collection
 from exhibit.studio.studio import Studio
+from exhibit.studio.supply import Supply
 from exhibit.studio.workshop import Progress
 
 STATUS_EVERY = 5  # seconds
@@ -32,7 +31,7 @@ class SeriesStatus:
     notes: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, collection: Collection, problem: str | None = None) -> "SeriesStatus":
+    def of(cls, collection: Supply, problem: str | None = None) -> "SeriesStatus":
         count, reasons = collection.census()
         return cls(
             count,
@@ -65,13 +64,13 @@ def status(
 ) -> Status:
     """Asks the player if there is one, and otherwise takes stock of the folders."""
     show = show if isinstance(show, Show) else load_show(show)
-    folder = DataFolder.of(show.file, Path(data) if data else None)
+    folder = DataFolder.of(show.file, data)
     if folder.is_playing():
         return _from_player(show, folder)
     check_sources(show, folder.read("places"))
     census = show.model_copy(update={"works": {name: Work(series=name) for name in show.series}})
     found = Status(False, {})
-    with Studio(census, _CENSUS_SIZE, progress=progress) as studio:
+    with Studio(census, _CENSUS_SIZE, data=folder, progress=progress) as studio:
         for name in show.series:
             problem = None
             try:

@@ -20,6 +20,7 @@ from exhibit.output.stills import (
 from exhibit.show.document import read_document
 from exhibit.show.loading import check_sources, load_show, make_show
 from exhibit.show.model import Show
+from exhibit.store.data import DataFolder
 from exhibit.studio.report import Report, Written
 from exhibit.studio.studio import Composite, Studio
 from exhibit.studio.workshop import Progress
@@ -103,6 +104,7 @@ def render(
     *,
     size: str | Size | None = None,
     format: str = "png",
+    data: Pathlike | None = None,
     progress: Progress | None = None,
 ) -> Report:
     """Writes the pictures of the named works, or of all, into a folder. Each fits within `size`."""
@@ -111,7 +113,9 @@ def render(
     folder, names = Path(output), StillNames()
     if folder.is_file():
         raise Mistake(f"{folder} is a file. Give a folder for the pictures")
-    with Studio(show, _box(size, 300), works=works, progress=progress) as studio:
+    with Studio(
+        show, _box(size, 300), works=works, data=DataFolder.of(show.file, data), progress=progress
+    ) as studio:
         check_sources(studio.show)
         sources = _sources(studio)
 
@@ -139,9 +143,7 @@ def render(
 
 def _sources(studio: Studio) -> list[str]:
     names = dict.fromkeys(str(work.series) for work in studio.show.works.values())
-    return [
-        file for name in names for file in studio.collection(name).catalogue.folders.look().files
-    ]
+    return [file for name in names for file in studio.collection(name).files()]
 
 
 def _box(size: str | Size | None, dpi: float) -> Size | None:

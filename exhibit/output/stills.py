@@ -1,7 +1,6 @@
 """Writes pictures as image files."""
 
 import os
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ import numpy as np
 from exhibit.core.errors import ExhibitError, Mistake, Unusable
 from exhibit.core.geometry import Region
 from exhibit.core.picture import dithered
-from exhibit.core.table import folded
+from exhibit.core.table import folded, safe_name
 from exhibit.sources.formats import read_headers
 from exhibit.sources.formats.reader import XMP_NAMESPACE
 from exhibit.store.files import replacing
@@ -32,7 +31,6 @@ _XMP = (
     f'<rdf:Description xmlns:exhibit="{XMP_NAMESPACE}" exhibit:count="{{count}}"/>'
     "</rdf:RDF></x:xmpmeta>"
 )
-_LONGEST_NAME = 60  # characters, for each of work, group and label
 
 
 def format_of(extension: str) -> str:
@@ -96,7 +94,7 @@ class StillNames:
 
     def next(self, composite: Composite) -> str:
         parts = (composite.work, composite.group, composite.label)
-        safe = (re.sub(r"[^\w.+-]+|\.\.+", "-", part).strip("-.")[:_LONGEST_NAME] for part in parts)
+        safe = map(safe_name, parts)
         stem = "-".join(filter(None, safe)).encode()[:200].decode(errors="ignore") or "picture"
         name, copy = stem, 1
         while folded(name) in self._taken:

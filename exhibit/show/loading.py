@@ -12,7 +12,7 @@ from exhibit.combine.groupings import GROUPINGS
 from exhibit.core.errors import Mistake, suggestion
 from exhibit.core.fields import BUILT_IN_FIELDS
 from exhibit.core.options import BadKey, plain
-from exhibit.core.table import read_table, read_text
+from exhibit.core.table import read_table, read_text, safe_name
 from exhibit.show.document import MAX_SHOW_BYTES, Node, read_document
 from exhibit.show.model import Entry, Sample, Series, Show, Work
 from exhibit.sources.folders import root_of
@@ -124,15 +124,32 @@ def _completed(show: Show) -> Show:
     only = next(iter(show.series)) if len(show.series) == 1 else None
     works = {
         name: work.model_copy(
-            update={"series": _named(work.series or only or name, show.series)},
+            update={
+                "series": _named(work.series or only or name, show.series),
+                "caption": work.caption.within(show.languages),
+            },
         )
         for name, work in (show.works or dict.fromkeys(show.series, Work())).items()
+    }
+    series = {
+        # A copy stand or a timed camera saves into a folder named after its series.
+        name: each
+        if each.images or each.has_visitors
+        else each.model_copy(update={"images": (Path(safe_name(name)),)})
+        for name, each in show.series.items()
     }
     playlist = tuple(
         entry.model_copy(update={"work": _named(entry.work, works)})
         for entry in show.playlist or (Entry(work=name) for name in works)
     )
-    return show.model_copy(update={"works": works, "playlist": playlist})
+    return show.model_copy(
+        update={
+            "series": series,
+            "works": works,
+            "playlist": playlist,
+            "title": show.title.within(show.languages),
+        }
+    )
 
 
 def _unknown_names(show: Show) -> Problems:
@@ -155,7 +172,9 @@ def paths_named(show: Show) -> Iterator[tuple[Location, Path]]:
         if series.metadata:
             yield ("series", name, "metadata"), show.path(series.metadata)
         for position, place in enumerate(series.images):
-            if isinstance(place, Path):
+            if isinstance(place, Path) and (
+                position or not series.camera
+            ):  # a camera makes its own
                 yield ("series", name, "images", position), root_of(show.path(place))
 
 
@@ -166,7 +185,7 @@ def _missing_paths(show: Show, may_be_absent: Collection[str]) -> Problems:
 
 
 def _fields_of(show: Show, series: Series) -> list[str]:
-    names = [*BUILT_IN_FIELDS, *series.align.measures]
+    names = [*BUILT_IN_FIELDS, *series.align.measures, *series.ask]
     if series.metadata:
         names += read_table(show.path(series.metadata)).columns
     if series.fields:

@@ -20,11 +20,14 @@ from exhibit.combine.methods import METHODS, Mean, Method
 from exhibit.combine.where import Where
 from exhibit.core import units
 from exhibit.core.options import ONE_OR_MANY, Options, one_of, plain
-from exhibit.core.units import Aspect, Colour, Seconds
+from exhibit.core.table import field_name
+from exhibit.core.text import NO_WORDS, Text
+from exhibit.core.units import Aspect, Colour, PixelSize, QuarterTurn, Seconds
 from exhibit.finish import FINISHES, Finish
 from exhibit.finish.lettering import Lettering
 from exhibit.show.captions import check_caption
 from exhibit.show.document import Node
+from exhibit.show.kiosk import Camera, Every, Hours, Keep, Question, Trigger
 from exhibit.sources.metadata import NamePattern
 from exhibit.sources.samples import SampleName
 
@@ -47,15 +50,6 @@ class Sample(Options):
 
 def _place(given: Any) -> Path | Sample:
     return Sample.model_validate(given) if isinstance(given, dict | Sample) else _path(given)
-
-
-def _quarter_turn(degrees: int) -> int:
-    if degrees % 90:
-        raise ValueError("expected 90, 180 or 270 degrees, clockwise")
-    return degrees % 360
-
-
-QuarterTurn = Annotated[int, AfterValidator(_quarter_turn)]
 
 
 class Override(Options):
@@ -98,15 +92,53 @@ class Step(Options):
 class Series(Options):
     shorthand = "images"
 
-    images: Annotated[tuple[Annotated[Path | Sample, PlainValidator(_place)], ...], ONE_OR_MANY] = (
-        Field(min_length=1)
-    )
+    images: Annotated[
+        tuple[Annotated[Path | Sample, PlainValidator(_place)], ...], ONE_OR_MANY
+    ] = ()
     metadata: UserPath | None = None
     fields: DerivedFields | None = None
     align: Annotated[Aligner, one_of(ALIGNERS)] = Field(default_factory=Fit)
     aspect: Aspect | None = None
     step: Step = Field(default_factory=Step)
     overrides: dict[str, Override] = {}
+    approve: bool = False
+    camera: Camera | None = None
+    trigger: Trigger = "button"
+    ask: dict[Annotated[str, AfterValidator(field_name)], Question] = Field({}, max_length=3)
+    keep: Keep = 900
+    min_group: int = Field(5, ge=2, le=1000)
+    master: PixelSize = (1500, 1500)
+    """The box within which visitors' sums are kept."""
+
+    @property
+    def has_visitors(self) -> bool:
+        """True for a camera that takes faces, which are never saved as files."""
+        return self.camera is not None and self.align.keyword == "face"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _camera_takes_faces(cls, given: Any) -> Any:
+        """Unless told otherwise, so that faces are never saved as ordinary files by oversight."""
+        keys = (
+            {plain(key): value for key, value in given.items()} if isinstance(given, dict) else {}
+        )
+        timed = isinstance(keys.get("trigger"), dict)
+        if keys.get("camera") is not None and "align" not in keys and not timed:
+            return given | {"align": "face"}
+        return given
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> "Series":
+        if not self.images and not self.camera:
+            raise ValueError("a series needs `images` or a `camera`")
+        if self.has_visitors and (self.images or isinstance(self.trigger, Every)):
+            raise ValueError("a camera that takes faces can have neither `images` nor `every`")
+        if self.camera and self.align.keyword == "pair":
+            raise ValueError("a camera takes visitors one at a time. Use `align: face`")
+        for key in ("ask", "keep", "min_group", "master"):
+            if key in self.model_fields_set and not self.has_visitors:
+                raise ValueError(f"`{key}` is only for a `camera` with `align: face`")
+        return self
 
 
 class Work(Options):
@@ -117,7 +149,13 @@ class Work(Options):
     by: Annotated[Grouping, one_of(GROUPINGS, lambda name: ByField(name=name))] | None = None
     method: Annotated[Method, one_of(METHODS)] = Field(default_factory=Mean)
     finish: Annotated[tuple[Annotated[Finish, one_of(FINISHES)], ...], ONE_OR_MANY] = ()
-    caption: Annotated[str, AfterValidator(check_caption)] = ""
+    caption: Annotated[Text, AfterValidator(check_caption)] = NO_WORDS
+
+    @property
+    def moments(self) -> set[str]:
+        """The sums that it is made from."""
+        finishing = (moment for finish in self.finish for moment in finish.moments)
+        return {"value", *self.method.moments, *finishing}
 
 
 class Entry(Options):
@@ -135,10 +173,12 @@ class Display(Options):
     screen: int = Field(1, ge=1)
     rotate: QuarterTurn = 0
     font: UserPath | None = None
+    hours: Annotated[tuple[Hours, ...], ONE_OR_MANY] = ()
 
 
 class Show(Options):
-    title: str = ""
+    title: Text = NO_WORDS
+    languages: Annotated[tuple[Annotated[str, AfterValidator(str.lower)], ...], ONE_OR_MANY] = ()
     series: dict[str, Series] = Field(min_length=1)
     works: dict[str, Work] = {}
     playlist: Annotated[tuple[Entry, ...], ONE_OR_MANY] = ()

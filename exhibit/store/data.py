@@ -1,6 +1,7 @@
 """A show's data folder: `autumn.data/` beside `autumn.yaml`. Only its owner can read it."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,8 +18,10 @@ class DataFolder:
         self.path = path.absolute()
 
     @classmethod
-    def of(cls, show_file: Path | None, given: Path | None = None) -> "DataFolder":
-        return cls(given or (show_file or Path("show")).with_suffix(".data"))
+    def of(
+        cls, show_file: Path | None, given: str | os.PathLike[str] | None = None
+    ) -> "DataFolder":
+        return cls(Path(given) if given else (show_file or Path("show")).with_suffix(".data"))
 
     @property
     def log(self) -> Path:

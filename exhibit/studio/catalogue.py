@@ -2,17 +2,17 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from exhibit.core.errors import Mistake, Unusable, Vanished, suggestion
-from exhibit.core.fields import DATE_FIELDS, Fields, When, value_of
+from exhibit.core.fields import DATE_FIELDS, Fields, When, measured, value_of
 from exhibit.core.table import FileNames, read_table, split_index
 from exhibit.show.loading import fields_read
 from exhibit.show.model import Override, Sample, Show
-from exhibit.sources.folders import Folders, Listing, Stamp
+from exhibit.sources.folders import Folders, IsWhole, Listing, Stamp
 from exhibit.sources.formats import VIDEO_NAME
 from exhibit.sources.metadata import Metadata, NamePattern
 from exhibit.sources.survey import Record, survey
@@ -59,11 +59,11 @@ class Catalogue:
         """The folders in which a change may matter."""
         return [root for root in map(self.folders.root, self.folders.places) if os.path.isdir(root)]
 
-    def look(self, is_whole: Callable[[str, Stamp], bool] = lambda file, stamp: True) -> None:
+    def look(self, is_whole: IsWhole | None = None) -> None:
         """Lists the files again. One that is not yet whole waits for a later look."""
         listing = self.folders.look()
         for file, stamp in list(listing.files.items()):
-            if stamp != self.listing.files.get(file) and not is_whole(file, stamp):
+            if is_whole and stamp != self.listing.files.get(file) and not is_whole(file, stamp):
                 if file in self.listing.files:
                     listing.files[file] = self.listing.files[file]
                 else:
@@ -225,8 +225,8 @@ class Catalogue:
             self.metadata.when(item.path, index, item.header.taken) if self._reads_dates else When()
         )
         own = {"file": item.path.name, "folder": self._folder(item), "page": item.index or 1}
-        measured = own | dict(member.placed.placement.fields or {})
-        values = {name: value_of(name, value) for name, value in measured.items()}
+        values = {name: value_of(name, str(value)) for name, value in own.items()}
+        values |= measured(member.placed.placement.fields, self._series.align.bands)
         return values | self.metadata.fields(item.path, index, when), when
 
     def _folder(self, item: Item) -> str:

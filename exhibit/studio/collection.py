@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from pathlib import Path
 
+from exhibit.combine.methods.method import Group
 from exhibit.core.units import Size
 from exhibit.show.model import Show
+from exhibit.sources.folders import IsWhole
 from exhibit.studio.aligning import Aligning
 from exhibit.studio.catalogue import Catalogue
 from exhibit.studio.layering import Brief, Layering
 from exhibit.studio.report import NOT_SELECTED, Input
+from exhibit.studio.supply import Standing
 from exhibit.studio.workshop import Workshop
 
 _SKETCH = 4  # images: enough for a first picture while a slow aligner finds its reference
@@ -40,6 +44,39 @@ class Collection:
     @property
     def is_out_of_reach(self) -> bool:
         return bool(self.catalogue.listing.unreachable)
+
+    def watched(self) -> list[Path]:
+        return self.catalogue.watched()
+
+    def look(self, is_whole: IsWhole | None = None) -> None:
+        self.catalogue.look(is_whole)
+
+    def files(self) -> list[str]:
+        return list(self.catalogue.folders.look().files)
+
+    def groups(self, work: str) -> list[Standing] | None:
+        layering = self.layering
+        if not layering.frame or not layering.tallies or work not in layering.groups:
+            return [] if self.is_settled else None
+        grouped = self._brief.works[work].by is not None
+        if (layering is self._sketch and grouped) or (
+            self.is_loading and not layering.groups[work]
+        ):
+            return None
+        frame, tallies = layering.frame, layering.tallies
+
+        def standing(name: str) -> Standing:
+            tally = tallies.by_group[work, name]
+            return Standing(
+                name,
+                tally.count,
+                tally.is_complete and not self.is_loading,
+                (frame.key, tallies.region, hash(tally.wanted), tally.count),
+                layering.size,
+                lambda: Group(tally.totals(), frame.reference.shape),
+            )
+
+        return [standing(name) for name in layering.groups[work]]
 
     def step(self, limit: int | None = None) -> bool:
         """One bounded piece of work. False once the pictures equal those of a fresh start."""

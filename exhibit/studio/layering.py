@@ -107,7 +107,10 @@ class Layering:
         # In powers of two, so that a newcomer seldom changes the canvas.
         enough = max(_ALWAYS_DRAWN, 2 ** math.ceil(math.log2(_OVERSAMPLING * frame.detail)))
         canvas = self.size if self.size[1] <= enough else fitted(aspect, (self.size[0], enough))
-        self.tallies = Tallies(Region.whole(canvas), brief.aligning, brief.workshop, brief.live)
+        moments = {moment for work in brief.works.values() for moment in work.moments}
+        self.tallies = Tallies(
+            Region.whole(canvas), moments, brief.aligning, brief.workshop, brief.live
+        )
         earlier, self._earlier = self._earlier, None
         if earlier and earlier.frame and earlier.tallies and earlier.frame.key == frame.key:
             self.placed = dict(earlier.placed)

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
-from exhibit.combine.methods.method import Group
 from exhibit.core.errors import ExhibitError, Mistake, Vanished, suggestion
 from exhibit.core.geometry import Array, Region
 from exhibit.core.picture import Patch, Picture, dithered
 from exhibit.core.units import Size
 from exhibit.show.captions import filled
 from exhibit.show.model import Show
-from exhibit.studio.collection import Collection
+from exhibit.store.data import DataFolder
+from exhibit.studio.opening import open_supply
 from exhibit.studio.report import Report
-from exhibit.studio.tallies import Tally
+from exhibit.studio.supply import Standing, Supply
 from exhibit.studio.workshop import Guard, Progress, Workshop
 
 _ATTEMPTS = 4  # at a folder whose files keep changing
@@ -60,6 +60,7 @@ class Studio:
         box: Size | None = None,
         *,
         works: Sequence[str] = (),
+        data: DataFolder | None = None,
         live: bool = False,
         progress: Progress | None = None,
         guard: Guard | None = None,
@@ -71,8 +72,8 @@ class Studio:
         chosen = {name: show.works[name] for name in works or show.works}
         self.show = show.model_copy(update={"works": chosen})
         self.workshop = Workshop(progress, guard)
-        self._box, self._live = box, live
-        self._collections: dict[str, Collection] = {}
+        self._box, self._live, self._data = box, live, data or DataFolder.of(show.file)
+        self._collections: dict[str, Supply] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -80,18 +81,19 @@ class Studio:
     def __exit__(self, *error: object) -> None:
         self.workshop.close()
 
-    def collection(self, series: str) -> Collection:
+    def collection(self, series: str) -> Supply:
         if series not in self._collections:
-            collection = Collection(self.show, series, self._box, self._live, self.workshop)
-            self._collections[series] = collection
+            self._collections[series] = open_supply(
+                self.show, series, self._box, self._live, self._data, self.workshop
+            )
         return self._collections[series]
 
-    def settle(self, series: str) -> Collection:
+    def settle(self, series: str) -> Supply:
         """Brings a series wholly up to date with its folders."""
         collection = self.collection(series)
         for attempts_left in reversed(range(_ATTEMPTS)):
             try:
-                collection.catalogue.look()
+                collection.look()
                 if collection.is_out_of_reach:
                     raise ExhibitError(collection.problems()[0])
                 while collection.step():
@@ -113,33 +115,31 @@ class Studio:
 
     def subjects(self, work: str) -> list[Subject] | None:
         """A work's groups in order, or None while they are not yet known."""
-        collection = self.collection(str(self.show.works[work].series))
-        layering = collection.layering
-        if not layering.frame or not layering.tallies or work not in layering.groups:
-            return [] if collection.is_settled else None
-        subjects = []
-        for group in layering.groups[work]:
-            tally = layering.tallies.by_group[work, group]
-            version = layering.frame.key, layering.tallies.region, hash(tally.wanted), tally.count
-            complete = tally.is_complete and not collection.is_loading
-            develop = partial(self._develop, work, group, tally, collection)
-            subjects.append(Subject(work, group, tally.count, complete, version, develop))
-        return subjects
+        groups = self.collection(str(self.show.works[work].series)).groups(work)
+        if groups is None:
+            return None
+        return [
+            Subject(
+                work,
+                each.name,
+                each.count,
+                each.is_complete,
+                each.version,
+                partial(self._develop, work, each),
+            )
+            for each in groups
+        ]
 
-    def _develop(
-        self, name: str, group: str, tally: Tally, collection: Collection
-    ) -> list[Composite]:
-        work, layering = self.show.works[name], collection.layering
-        assert layering.frame
-        labelled = work.method.pictures(Group(tally.sums(), layering.frame.reference.shape))
-        words = {"count": tally.count, "group": group, "work": name, "series": work.series}
+    def _develop(self, name: str, group: Standing) -> list[Composite]:
+        work = self.show.works[name]
+        words = {"count": group.count, "group": group.name, "work": name, "series": work.series}
         composites = []
-        for label, picture in labelled.items():
+        for label, picture in work.method.pictures(group.group()).items():
             for finish in work.finish:
                 (picture,) = finish.apply([picture])
             caption = filled(work.caption, words | {"label": label, "title": self.show.title})
             composites.append(
-                Composite(name, group, label, tally.count, caption, picture, layering.size)
+                Composite(name, group.name, label, group.count, caption, picture, group.size)
             )
         return composites
 

@@ -5,12 +5,12 @@ it is dropped and its other members are drawn again.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from exhibit.combine.sums import Sums, Term
+from exhibit.combine.moments import Totals, terms_of
 from exhibit.core.draw import draw
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Region
@@ -27,7 +27,7 @@ _PARTS = 8
 @dataclass(eq=False)
 class Part:
     keys: set[str] = field(default_factory=set)
-    sums: Sums = field(default_factory=Sums)
+    totals: Totals = field(default_factory=Totals)
     owner: object = None
     """The one `Tallies` that may add to it. Any other copies it first."""
 
@@ -45,14 +45,21 @@ class Tally:
     def is_complete(self) -> bool:
         return self.count == len(self.wanted)
 
-    def sums(self) -> Sums:
-        parts = [part.sums for part in self.parts]
-        return parts[0] if len(parts) == 1 else Sums.of(parts)
+    def totals(self) -> Totals:
+        parts = [part.totals for part in self.parts]
+        return parts[0] if len(parts) == 1 else Totals.of(parts)
 
 
 class Tallies:
-    def __init__(self, region: Region, aligning: Aligning, workshop: Workshop, live: bool) -> None:
-        self.region = region
+    def __init__(
+        self,
+        region: Region,
+        moments: Collection[str],
+        aligning: Aligning,
+        workshop: Workshop,
+        live: bool,
+    ) -> None:
+        self.region, self._moments = region, moments
         self._aligning, self._workshop, self._live = aligning, workshop, live
         self.by_group: dict[Hashable, Tally] = {}
         self.queue: list[tuple[Member, list[Tally]]] = []
@@ -116,13 +123,13 @@ class Tallies:
             again = position < len(batch) and batch[position][0].item is member.item
             try:
                 with self._aligning.reading.opened(member.item, keep=again) as source:
-                    term = Term(draw(source, placement, self.region))
+                    terms = terms_of(draw(source, placement, self.region), self._moments)
             except Unusable as reason:
                 self._aligning.unusable[member.item.key] = str(reason)
                 continue
             for tally in tallies:
                 parts[tally].keys.add(member.key)
-                parts[tally].sums.add(term, placement.shape)
+                parts[tally].totals.add(terms, placement.shape)
         return len(batch), parts
 
     def _add(self, tally: Tally, part: Part) -> None:
@@ -133,13 +140,13 @@ class Tallies:
         last = tally.parts[-1]
         into, other = (last, part) if last.owner is self else (part, last)
         into.keys |= other.keys
-        into.sums.merge(other.sums)
+        into.totals.merge(other.totals)
         tally.parts[-1] = into
 
     def _page_out(self) -> None:
         room = MEMORY_FOR_SUMS
         for part in dict.fromkeys(part for tally in self.by_group.values() for part in tally.parts):
-            for counter in part.sums.counters():
+            for counter in (each for sums in part.totals.values() for each in sums.counters()):
                 if not isinstance(counter.total, np.memmap) or counter.total.base is None:
                     room -= counter.total.nbytes
                     if room < 0:

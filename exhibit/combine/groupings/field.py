@@ -77,13 +77,14 @@ class ByField(Grouping):
         groups: dict[Any, list[M]] = defaultdict(list)
         for member in members:
             if value := member.fields.get(self.name):
-                groups[value.identity].append(member)
+                groups[(value.band or value).identity].append(member)
         numbers = sorted(identity for identity in groups if not isinstance(identity, str))
         words = sorted((identity for identity in groups if isinstance(identity, str)), key=natural)
         return {self._usual_spelling(groups[each]): groups[each] for each in [*numbers, *words]}
 
     def _usual_spelling(self, group: Sequence[Member]) -> str:
-        spellings = Counter(member.fields[self.name].text for member in group)
+        values = (member.fields[self.name] for member in group)
+        spellings = Counter((value.band or value).text for value in values)
         return max(sorted(spellings), key=spellings.__getitem__)
 
     def _number(self, member: Member) -> float | None:

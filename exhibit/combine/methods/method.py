@@ -2,9 +2,11 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 
+from exhibit.combine.moments import Totals
 from exhibit.combine.sums import Sums
 from exhibit.core.geometry import Array
 from exhibit.core.options import Operator
@@ -16,9 +18,13 @@ _FULL_COVERAGE = 0.5  # half a layer's weight is enough to show a pixel solid
 
 @dataclass(frozen=True)
 class Group:
-    sums: Sums
+    totals: Totals
     shape: Spline | None
     """The reference shape that its members were bent to, if any."""
+
+    @property
+    def sums(self) -> Sums:
+        return self.totals["value"]
 
     def plate(self, colour: Array) -> Plate:
         """Pixels on the group's canvas as a picture, bent to the group's own mean shape."""
@@ -34,6 +40,12 @@ class Group:
 
 
 class Method(Operator):
+    moments: ClassVar[tuple[str, ...]] = ()
+    """The sums that it needs besides `value`."""
+
+    needs_members: ClassVar[bool] = False
+    """True if sums are not enough, so that it cannot work on visitors."""
+
     @abstractmethod
     def pictures(self, group: Group) -> dict[str, Picture]:
         """By label. A method that makes a single picture labels it with the empty string."""

@@ -1,0 +1,58 @@
+"""What can be summed besides the pixels themselves. A method or finish names those it needs."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+
+import numpy as np
+
+from exhibit.combine.sums import Sums, Term
+from exhibit.core.draw import Layer
+from exhibit.core.geometry import Array
+from exhibit.core.pixels import to_linear
+from exhibit.measure.detail import detail
+
+
+def _square(layer: Layer) -> Term:
+    white = int(np.iinfo(layer.pixels.dtype).max) ** 2
+    squares = np.square(layer.pixels, dtype=np.min_scalar_type(white))
+    return Term(Layer(squares, layer.weight), white)
+
+
+def _light(layer: Layer) -> Term:
+    return Term(Layer(_light_table(layer.pixels.dtype.itemsize)[layer.pixels], layer.weight))
+
+
+@cache
+def _light_table(depth: int) -> Array:
+    return np.rint(65535 * to_linear(np.linspace(0, 1, 256**depth))).astype(np.uint16)
+
+
+MOMENTS: dict[str, Callable[[Layer], Term]] = {
+    "value": Term,
+    "square": _square,
+    "light": _light,
+    "detail": lambda layer: Term(detail(layer)),
+}
+
+
+def terms_of(layer: Layer, moments: Iterable[str]) -> dict[str, Term]:
+    return {moment: MOMENTS[moment](layer) for moment in moments}
+
+
+class Totals(dict[str, Sums]):
+    """The sums of one set of members, by moment. `value` is always among them."""
+
+    def add(self, terms: Mapping[str, Term], shape: Array | None = None) -> None:
+        for moment, term in terms.items():
+            self.setdefault(moment, Sums()).add(term, shape if moment == "value" else None)
+
+    def merge(self, other: "Totals") -> None:
+        for moment, sums in other.items():
+            self.setdefault(moment, Sums()).merge(sums)
+
+    @classmethod
+    def of(cls, parts: Iterable["Totals"]) -> "Totals":
+        totals = cls()
+        for part in parts:
+            totals.merge(part)
+        return totals

@@ -1,0 +1,120 @@
+"""The parts of a show file that describe a camera and its visitors."""
+
+import re
+from datetime import datetime, time
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+
+from exhibit.core import units
+from exhibit.core.fields import value_of
+from exhibit.core.options import ONE_OR_MANY, Options, plain
+from exhibit.core.text import Text, Words
+from exhibit.core.units import PixelSize, QuarterTurn, Seconds
+
+FOREVER = float("inf")
+Fraction = Annotated[float, Field(ge=0, le=1)]
+
+
+class Camera(Options):
+    shorthand = "device"
+
+    device: Annotated[str, BeforeValidator(str)] = "0"
+    resolution: PixelSize | None = None
+    rotate: QuarterTurn = 0
+    crop: tuple[Fraction, Fraction, Fraction, Fraction] = (0, 0, 1, 1)
+    """Left, top, right and bottom, as fractions of the turned frame."""
+    exposure: float | None = None
+    white_balance: float | None = Field(None, ge=1000, le=20_000)
+
+    @model_validator(mode="after")
+    def _crop_has_area(self) -> "Camera":
+        left, top, right, bottom = self.crop
+        if min(right - left, bottom - top) < 0.05:
+            raise ValueError("crop is [left, top, right, bottom], as in [0.25, 0, 0.75, 1]")
+        return self
+
+
+class Every(Options):
+    every: Seconds = Field(ge=0.1)
+
+
+def _trigger(given: Any) -> str | Every:
+    if isinstance(given, dict | Every):
+        return Every.model_validate(given)
+    if plain(given) not in ("button", "auto"):
+        raise ValueError("expected button, auto, or {every: 10min}")
+    return plain(given)
+
+
+Trigger = Annotated[Literal["button", "auto"] | Every, PlainValidator(_trigger)]
+Keep = Annotated[
+    float,
+    PlainValidator(lambda given: FOREVER if plain(given) == "forever" else units.seconds(given)),
+]
+
+
+class Question(Options):
+    question: Text
+    answers: tuple[Text, ...] = Field(min_length=1, max_length=6)
+
+    @staticmethod
+    def value(answer: Words) -> str:
+        """What an answer is stored as: its first version."""
+        return answer.spoken("")
+
+
+class Hours(Options):
+    """When the show is open. It may close after midnight."""
+
+    start: time = Field(alias="from")
+    end: time = Field(alias="to")
+    days: Annotated[tuple[int, ...], ONE_OR_MANY] = (1, 2, 3, 4, 5, 6, 7)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_typed(cls, given: Any) -> Any:
+        if isinstance(given, str):
+            parts = re.fullmatch(
+                rf"(?:([a-z][a-z ,{_DASH}]*?):? +)?(\d.*?){_TO}(\d.*)", given, re.I
+            )
+            if not parts:
+                raise ValueError(f"'{given}' is not like 10:00-18:00, or Tue-Sun 10:00-18:00")
+            given = {"days": parts[1], "from": parts[2], "to": parts[3]}
+        if not isinstance(given, dict):
+            return given
+        readers = {"from": _clock, "to": _clock, "days": _days}
+        return {key: value and readers.get(plain(key), str)(value) for key, value in given.items()}
+
+    def hold(self, now: datetime) -> bool:
+        today, clock = now.isoweekday(), now.time()
+        if self.start < self.end:
+            return today in self.days and self.start <= clock < self.end
+        return (
+            today in self.days
+            if clock >= self.start
+            else (clock < self.end and (today - 2) % 7 + 1 in self.days)
+        )
+
+
+_DASH = "\N{EN DASH}-"
+_TO = rf" *(?:[{_DASH}]| to ) *"
+
+
+def _clock(written: Any) -> time:
+    parts = re.fullmatch(r"(\d\d?)(?:[:.h](\d\d)?)? ?([ap]m)?", str(written).strip().lower())
+    if not parts or int(parts[1]) > (12 if parts[3] else 24) or int(parts[2] or 0) > 59:
+        raise ValueError(f"'{written}' is not a time of day, such as 18:00")
+    hour = int(parts[1]) % 12 + 12 * (parts[3] == "pm") if parts[3] else int(parts[1]) % 24
+    return time(hour, int(parts[2] or 0))
+
+
+def _days(written: Any) -> list[int]:
+    days = []
+    for run in written if isinstance(written, list | tuple) else str(written).split(","):
+        ends = [value_of("weekday", name).number for name in re.split(_TO, str(run).strip())]
+        if not all(end and 1 <= end <= 7 for end in ends):
+            raise ValueError(f"'{run}' is not a weekday or a run of them, such as Tue-Sun")
+        first, last = int(ends[0] or 0), int(ends[-1] or 0)
+        days += [(first - 1 + step) % 7 + 1 for step in range((last - first) % 7 + 1)]
+    return days
