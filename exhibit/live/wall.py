@@ -5,7 +5,7 @@ from collections import deque
 
 from exhibit.core.errors import ExhibitError
 from exhibit.core.units import Size
-from exhibit.display.compositor import Compositor
+from exhibit.stage.compositor import Compositor
 from exhibit.display.window import Window
 from exhibit.live.crashes import Handling, Suspects
 from exhibit.live.engine import WallNews
