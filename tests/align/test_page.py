@@ -229,6 +229,7 @@ def test_a_spread_is_split_on_request_and_a_single_page_is_not(degrees):
     left, right, single = (page.place(leaf, reference) for leaf in found)
     for half, side, offset in [(left, "left", 30), (right, "right", WIDTH - 30)]:
         assert half.fields["side"] == side
+        assert half.fields["skew"] == pytest.approx(degrees % 90, abs=0.1)
         block = moved(half.matrix @ turn @ shift(offset, 0), BLOCK)
         assert block == pytest.approx(moved(single.matrix, BLOCK), abs=0.005)
     assert moved(np.linalg.inv(turn), left.outline)[:, 0].max() < WIDTH + 3

@@ -1,7 +1,7 @@
 """The `page` aligner: reads each leaf, finds the common forme, and frames it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import cv2
@@ -14,7 +14,7 @@ from exhibit.align.page.leaf import CAPTION, FEW_ROWS, Leaf, read_leaf
 from exhibit.align.page.paper import is_clean
 from exhibit.align.page.sheet import find_sheet, has_margins, squaring
 from exhibit.align.page.slide import slide_onto
-from exhibit.align.page.spread import halves
+from exhibit.align.page.spread import read_spread
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array, moved, rotation, scale, shift
 from exhibit.core.pixels import Raster, Source, as_grey, size_of
@@ -90,10 +90,8 @@ class Page(Aligner):
         return sheet if believed else flat
 
     def _read(self, view: Raster, source: Source, turn: bool, squared: bool = False) -> list[Leaf]:
-        if self.split and (pages := halves(view, turn)):
-            left, right = (read_leaf(page, source.size, turn=False) for page in pages)
-            return [replace(left, side="left"), replace(right, side="right")]
-        return [read_leaf(view, source.size, turn, squared)]
+        pages = read_spread(view, source.size, turn) if self.split else []
+        return pages or [read_leaf(view, source.size, turn, squared)]
 
     def reference(self, sample: Sequence[Leaf], aspect: float | None) -> Frame:
         inverted = sum(leaf.as_scanned is not None for leaf in sample)

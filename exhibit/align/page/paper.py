@@ -65,6 +65,8 @@ def surface(pixels: Array) -> Surface:
     marks = cv2.compare(cv2.max(contrast, off_leaf), float(grain), cv2.CMP_GT)
     marks = cv2.subtract(marks, cv2.resize(pictures & leaf, size_of(grey)))
     paper = None if negative else _paper_map(_resized(pixels, size_of(tone)), tone, bare)
+    if paper is not None:
+        paper = _with_slivers(paper, tone, leaf)
     return Surface(ink, marks, paper, float(pictures.mean() / 255))
 
 
@@ -182,6 +184,14 @@ def _paper_map(small: Array, tone: Array, bare: Array) -> Array | None:
     spread += known.mean(axis=(0, 1)) * 0.02**5
     paper = (spread[..., :-1] / spread[..., -1:]).reshape(tone.shape)
     return None if paper.min() >= WHITE else cv2.convertScaleAbs(paper, alpha=max(lift, 0.95))
+
+
+def _with_slivers(paper: Array, tone: Array, leaf: Array) -> Array:
+    """Takes the table that shows past a curled edge for dark paper, so that it too turns white."""
+    inset = max(1, min(leaf.shape) // 20)
+    slivers = cv2.dilate(~leaf, _square(3))
+    slivers[inset:-inset, inset:-inset] = 0
+    return cv2.copyTo(cv2.erode(tone, _square(5)), slivers, paper.copy())
 
 
 def _stretched(contrast: Array, faintest: int) -> Array:

@@ -69,8 +69,10 @@ class Rows:
 
 def find_rows(ink: Array, page_side: int) -> Rows | None:
     """None when the ink does not lie in rows, as in a picture."""
-    rows = _staves(ink, page_side) or _lines(ink, page_side)
-    return rows if rows and _looks_printed(ink, rows) else None
+    for find in (_staves, _lines):
+        if (rows := find(ink, page_side)) and _looks_printed(ink, rows):
+            return rows
+    return None
 
 
 def _looks_printed(ink: Array, rows: Rows) -> bool:

@@ -1,22 +1,25 @@
 """Cuts a scan of an open book into its two pages."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
-from exhibit.align.page.block import column_activity, within
-from exhibit.align.page.leaf import read_print
+from exhibit.align.page.block import column_activity
+from exhibit.align.page.leaf import Leaf, read_leaf, read_print
 from exhibit.align.page.paper import SMALLEST, surface
 from exhibit.align.page.profiles import by_column, runs, smoothed
 from exhibit.align.page.skew import levelling
 from exhibit.core.geometry import Array, shift
 from exhibit.core.pixels import Raster, as_grey, size_of
+from exhibit.core.units import Size
 
 NARROWEST = 0.95  # width over height: two pages side by side are wider than this
 FOLD_ZONE = 0.12  # of the width, either side of the middle
 FOLD_SHADOW = 8  # grey levels
 
 
-def halves(view: Raster, turn: bool) -> list[Raster]:
+def read_spread(view: Raster, source_size: Size, turn: bool) -> list[Leaf]:
     """The left and the right page, or nothing when the view is of a single page."""
     ink = surface(view.pixels).ink
     reading = read_print(ink, turn)
@@ -32,9 +35,14 @@ def halves(view: Raster, turn: bool) -> list[Raster]:
     if fold is None:
         return []
     to_source = view.to_source @ np.linalg.inv(matrix)
+    halves = (
+        Raster(level[:, start:stop].copy(), None, to_source @ shift(start, 0))
+        for start, stop in [(0, fold), (fold, across)]
+    )
+    left, right = (read_leaf(half, source_size, turn=False) for half in halves)
     return [
-        Raster(within(level, (left, 0, right, down)), None, to_source @ shift(left, 0))
-        for left, right in [(0, fold), (fold, across)]
+        replace(left, side="left", angle=angle + left.angle),
+        replace(right, side="right", angle=angle + right.angle),
     ]
 
 
