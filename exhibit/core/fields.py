@@ -1,12 +1,14 @@
 """The values of fields, which compare as numbers where they can and as text otherwise."""
 
 import re
+from calendar import monthrange
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 
-from exhibit.core.table import folded, number
+from exhibit.core.names import folded
+from exhibit.core.numbers import number
 
 DATE_FIELDS = ("date", "year", "decade", "month", "weekday", "day", "hour")
 BUILT_IN_FIELDS = ("file", "folder", "page", *DATE_FIELDS)
@@ -19,6 +21,8 @@ _NAMES = {
     ),
     "weekday": ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"),
 }
+_SYNONYMS = {"true": "yes", "false": "no"}  # a spreadsheet saves a tick as TRUE
+DECADE = re.compile(r"(\d{3}0)['\N{RIGHT SINGLE QUOTATION MARK}]?s", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +31,18 @@ class Value:
     number: float | None = None
     band: "Value | None" = None
     """The named range that a measured number lies in, such as `smiling`."""
+    aliases: tuple[str, ...] = ()
+    """Other ways in which `where` may name it."""
+    when: "When | None" = None
+    """For a date."""
 
     @property
     def identity(self) -> float | str:
         """Equal for `7` and `07.0`, and for `Senate` and `senate`."""
-        return folded(self.text) if self.number is None else self.number
+        if self.number is not None:
+            return self.number
+        text = folded(self.text)
+        return _SYNONYMS.get(text, text)
 
 
 Fields = Mapping[str, Value]
@@ -39,15 +50,18 @@ Fields = Mapping[str, Value]
 
 @lru_cache(maxsize=4096)
 def value_of(field: str, written: str | float) -> Value:
-    text = written.strip() if isinstance(written, str) else f"{written:.10g}"
-    amount = number(text)
+    if isinstance(written, str):
+        text, amount = written.strip(), number(written)
+    else:
+        text, amount = f"{written:.10g}", float(f"{written:.10g}")
+    start = text.lower().rstrip(".")
     for position, name in enumerate(_NAMES.get(field, ()), 1):
-        if amount == position or (len(text) > 2 and name.lower().startswith(text.lower())):
+        if amount == position or (len(start) > 2 and name.lower().startswith(start)):
             return Value(name, position)
-    if re.fullmatch(r"\d{3}0['\N{RIGHT SINGLE QUOTATION MARK}]?s", text, re.IGNORECASE):
-        return Value(text, int(text[:4]))
+    if decade := DECADE.fullmatch(text):
+        return Value(text, int(decade[1]))
     if field == "date" and re.fullmatch(r"\d{4}-\d\d-\d\d", text):
-        return Value(text, int(text.replace("-", "")))
+        return When(*map(int, text.split("-"))).value() or Value(text)
     return Value(text, amount)
 
 
@@ -87,6 +101,29 @@ class When:
         except (ValueError, OverflowError):
             return None
 
+    def period(self) -> tuple[datetime, datetime] | None:
+        """Its first and last second: 1650 lasts all year."""
+        if not (first := self.moment()):
+            return None
+        if not self.month:
+            return first, datetime(first.year, 12, 31, 23, 59, 59)
+        lengths = [
+            (self.day, monthrange(first.year, first.month)[1] * 86_400),
+            (self.hour, 86_400),
+            (self.minute, 3600),
+            (self.second, 60),
+        ]
+        seconds = next((length for part, length in lengths if part is None), 1)
+        return first, first + timedelta(seconds=seconds - 1)
+
+    def value(self) -> Value | None:
+        """The date as a field: `2024-02-01`, or as much of that as is known."""
+        if not self.year or not self.moment():
+            return None
+        month, day = self.month or 0, (self.month and self.day) or 0
+        text = "-".join(f"{part:02}" for part in (self.year, month, day) if part)
+        return Value(text, self.year * 10_000 + month * 100 + day, when=self)
+
     def fields(self) -> dict[str, Value]:
         known: dict[str, str | float | None] = {
             "year": self.year,
@@ -96,6 +133,6 @@ class When:
             "hour": self.hour,
         }
         if self.year and self.month and self.day and self.moment():
-            day = date(self.year, self.month, self.day)
-            known |= {"date": day.isoformat(), "weekday": day.isoweekday()}
-        return {name: value_of(name, part) for name, part in known.items() if part is not None}
+            known["weekday"] = date(self.year, self.month, self.day).isoweekday()
+        values = {name: value_of(name, part) for name, part in known.items() if part is not None}
+        return values | ({"date": day} if (day := self.value()) else {})

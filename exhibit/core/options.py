@@ -4,7 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, get_args, get_origin
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainValidator,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import InitErrorDetails
 
 from exhibit.core.errors import suggestion
 
@@ -13,6 +21,14 @@ def plain(word: object) -> str:
     """The spelling under which keys and keywords are compared: `Min-Count` is `min_count`."""
     spelling = str(word).strip().casefold().replace("-", "_").replace(" ", "_")
     return spelling.replace("color", "colour").replace("equalise", "equalize")
+
+
+def refusal(path: tuple[str | int, ...], message: str) -> ValidationError:
+    """An error about something within the value being read, so that its own line is named."""
+    error = InitErrorDetails(
+        type="value_error", loc=path, input=None, ctx={"error": ValueError(message)}
+    )
+    return ValidationError.from_exception_data("Options", [error])
 
 
 @dataclass(frozen=True)
@@ -39,23 +55,26 @@ class Options(BaseModel):
             return {cls.shorthand: given} if cls.shorthand else given
         fields = {field.alias or name: field for name, field in cls.model_fields.items()}
         options: dict[str, Any] = {}
+        seen = set()
         for written, value in given.items():
             key = plain(written)
             if key not in fields:
-                advice = suggestion(key, fields)
+                joined = key.partition(":")[0] in fields
+                advice = "Put a space after the colon." if joined else suggestion(key, fields)
                 options[str(written)] = BadKey(f"unknown key '{written}'. {advice}")
-            elif key in options:
-                raise ValueError(f"'{key}' is given twice")
+            elif key in seen:
+                raise refusal((str(written),), f"'{key}' is given twice")
             elif value is not None:
                 options[key] = _respelt_choice(value, fields[key].annotation)
+            seen.add(key)
         return options
 
 
 def _respelt_choice(value: Any, annotation: Any) -> Any:
-    if get_origin(annotation) is not Literal:
-        return value
-    choices = {plain(choice): choice for choice in get_args(annotation)}
-    return choices.get(plain(value), value)
+    kinds = [annotation, *get_args(annotation)]  # it may be one side of a union
+    literals = (kind for kind in kinds if get_origin(kind) is Literal)
+    choices = {plain(choice): choice for kind in literals for choice in get_args(kind)}
+    return choices.get(plain(value), value) if choices else value
 
 
 class Operator(Options):

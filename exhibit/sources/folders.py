@@ -7,13 +7,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
+from stat import S_ISREG
 from typing import NamedTuple
 
-from exhibit.core.table import natural
+from exhibit.core.names import folded, natural
 from exhibit.sources.formats import IMAGE_NAME, VIDEO_NAME
 
 # Pictures that cannot be read are met, so that they are reported. Sidecars are passed over.
-UNREADABLE_NAME = re.compile(r"\.(cr[23]|nef|arw|dng|raf|orf|rw2|psd|jxl|exr|svg|eps|tga)$", re.I)
+UNREADABLE_NAME = re.compile(
+    r"\.(cr[23w]|nef|nrw|arw|dng|raf|orf|rw2|pef|srw|3fr|iiq"
+    r"|ps[db]|xcf|jxl|exr|hdr|svg|eps|tga|djvu?)$",
+    re.I,
+)
 _HOUSEKEEPING = re.compile(r"[.~]|(@eaDir|__MACOSX|\$RECYCLE\.BIN|#recycle|lost\+found)$")
 
 
@@ -39,6 +44,8 @@ class Listing:
     unreachable: list[str] = field(default_factory=list)
     origins: dict[str, int] = field(default_factory=dict)
     """Which place each file was found in."""
+    barren: list[int] = field(default_factory=list)
+    """The places in which nothing was found."""
 
 
 def root_of(place: Path) -> Path:
@@ -67,6 +74,8 @@ class Folders:
                 found.files |= {
                     file: stamp for file, stamp in kept if (file + os.sep).startswith(lost)
                 }
+            if not found.files and not found.unreachable:
+                listing.barren.append(position)
             for file in sorted(found.files.keys() - listing.files.keys(), key=_natural_path):
                 listing.files[file], listing.origins[file] = found.files[file], position
         self._last = listing
@@ -86,7 +95,8 @@ class Folders:
 
     def _add_named(self, path: Path, listing: Listing) -> None:
         try:
-            listing.files[str(path)] = Stamp.of(path.stat())
+            if S_ISREG((status := path.stat()).st_mode):  # opening a pipe would wait for ever
+                listing.files[str(path)] = Stamp.of(status)
         except OSError:
             deleted = IMAGE_NAME.search(path.name) or VIDEO_NAME.search(path.name)
             if not (deleted and os.path.isdir(path.parent)):
@@ -135,14 +145,22 @@ def _is_picture(name: str) -> bool:
     return any(kind.search(name) for kind in (IMAGE_NAME, VIDEO_NAME, UNREADABLE_NAME))
 
 
+def _fits(name: str, pattern: str) -> bool:
+    """Brackets are a set of letters, as in `[A-C]*.jpg`, or themselves, as in `[old] *.jpg`."""
+    name, pattern = folded(name), folded(pattern)
+    return fnmatchcase(name, pattern) or (
+        "[" in name and fnmatchcase(name, pattern.replace("[", "[[]"))
+    )
+
+
 def _is_wanted(name: str, wanted: Sequence[str]) -> bool:
-    return set(wanted[:-1]) <= {"**"} and fnmatchcase(name.lower(), wanted[-1].lower())
+    return set(wanted[:-1]) <= {"**"} and (wanted[-1] == "**" or _fits(name, wanted[-1]))
 
 
 def _within(folder: str, wanted: Sequence[str]) -> list[Sequence[str]]:
     """What is left of a glob inside a subfolder. A folder that ends the glob is taken whole."""
     if wanted[0] == "**":
         return [wanted, *(_within(folder, wanted[1:]) if wanted[1:] else [])]
-    if not fnmatchcase(folder.lower(), wanted[0].lower()):
+    if not _fits(folder, wanted[0]):
         return []
     return [wanted[1:] or ("**",)]

@@ -1,112 +1,138 @@
 """Each image's fields: from its table row, else its name, else the file itself."""
 
-import re
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from exhibit.core.errors import Mistake
-from exhibit.core.fields import Value, When, value_of
-from exhibit.core.table import Row, Table, field_name, folded, split_index
-from exhibit.sources.dates import day_comes_first, read_date
+from exhibit.core.fields import DATE_FIELDS, Value, When, value_of
+from exhibit.core.names import index_in
+from exhibit.core.table import Row, Table
+from exhibit.sources.dates import day_comes_first, looks_like_a_day, read_date, rough_year
+from exhibit.sources.name_pattern import NamePattern
 
-_DIGITS = {"year": r"\d{4}"} | dict.fromkeys(["day", "hour", "minute", "second"], r"\d{1,2}")
+__all__ = ["Metadata", "NamePattern"]
+
 _TIME_PARTS = ("year", "month", "day", "hour", "minute", "second")
-MAX_NAME_FIELDS = 12
-
-
-class NamePattern:
-    """Reads fields from a file's name, as `cam_{year}_{month}_{day}_{rest}` describes it."""
-
-    def __init__(self, pattern: str) -> None:
-        pieces = re.split(r"\{([^{}]+)\}", pattern.replace("\\", "/"))
-        self.names = [field_name(name) for name in pieces[1::2]]
-        if not 0 < len(self.names) <= MAX_NAME_FIELDS:
-            raise ValueError(
-                f"'{pattern}' must hold from 1 to {MAX_NAME_FIELDS} fields, as in 'cam_{{year}}'"
-            )
-        self._depth = sum(piece.count("/") for piece in pieces[::2])
-        expression = re.escape(pieces[0])
-        for position, (name, after) in enumerate(zip(self.names, pieces[2::2], strict=True), 1):
-            part = _DIGITS.get(name, r"\d{1,2}|[a-z]{3,9}" if name == "month" else r"[^/]+?")
-            piece = f"({part}){re.escape(after)}"
-            # Atomic, so that a name that does not match fails at once.
-            expression += f"(?>{piece})" if after and position < len(self.names) else piece
-        self._expression = re.compile(expression, re.IGNORECASE)
-
-    def read(self, file: Path) -> dict[str, str]:
-        folders = file.parts[-1 - self._depth : -1]
-        for name in (file.stem, file.name):
-            if match := self._expression.fullmatch("/".join([*folders, name])):
-                return dict(zip(self.names, match.groups(), strict=True))
-        return {}
 
 
 class Metadata:
-    """A table and a name pattern, matched to the files of a series."""
+    """A table and a name pattern, matched to the files of a series.
 
-    def __init__(self, table: Table | None, pattern: NamePattern | None, files: list[Path]) -> None:
+    A number or date that could be read two ways is a mistake, but only in a field that is `needed`.
+    """
+
+    def __init__(
+        self,
+        table: Table | None,
+        pattern: NamePattern | None,
+        files: list[Path],
+        needed: Collection[str] = DATE_FIELDS,
+    ) -> None:
         self._table, self._pattern = table, pattern
+        self._is_dated = any(field in DATE_FIELDS for field in needed)
+        self._needed = {*needed, *(("date", *_TIME_PARTS) if self._is_dated else ())}
         self._rows: dict[tuple[Path, int | None], Row] = {}
         self.mismatches: dict[str, list[str]] = {}
         """Names that found no partner, under a heading that says how."""
-        if pattern and (misfits := [file.name for file in files if not pattern.read(file)]):
-            self.mismatches["names that do not fit the pattern"] = misfits
-        self._day_first = day_comes_first(
-            [row.cells.get("date", "") for row in table.rows] if table else []
-        )
+        named = [pattern.read(file) for file in files] if pattern else []
+        misfits = [file.name for file, cells in zip(files, named, strict=False) if not cells]
+        self._note("names that do not fit the pattern", misfits)
+        self._name_orders = self._date_orders(named)
+        self._row_orders = self._date_orders([row.cells for row in table.rows] if table else [])
         if table:
             self._match(table, files)
+            for column in sorted(self._needed.intersection(table.columns)):
+                self._check(table, column)
+
+    def _note(self, heading: str, names: list[str]) -> None:
+        if names:
+            self.mismatches[heading] = names
+
+    def _date_orders(self, rows: list[dict[str, str]]) -> dict[str, bool | None]:
+        """For each needed field that holds dates, whether the day comes first."""
+        orders = {}
+        for field in self._needed:
+            column = {row[field] for row in rows if field in row}
+            if field == "date" or 2 * sum(map(looks_like_a_day, column)) > len(column):
+                orders[field] = day_comes_first(column)
+        return orders
 
     def _match(self, table: Table, files: list[Path]) -> None:
         by_file, strays = table.matched(files)
         for file, rows in by_file.items():
             for row in rows:
-                index = None if folded(row.file) == folded(file.name) else split_index(row.file)[1]
-                first = self._rows.setdefault((file, index), row)
+                first = self._rows.setdefault((file, index_in(row.file, file)), row)
                 if first.cells != row.cells:
                     raise Mistake(
                         f"{table.path}:{row.line}: '{row.file}' already has a different row, "
                         f"at line {first.line}"
                     )
-        if strays:
-            lines = [f"{row.file} (line {row.line})" for row in strays]
-            self.mismatches[f"rows of {table.path.name} that match no file"] = lines
-        if missing := [file.name for file in files if file not in by_file]:
-            self.mismatches[f"files with no row in {table.path.name}"] = missing
+        lines = [f"{row.file} (line {row.line})" for row in strays]
+        lines += [f"line {line}, whose file is empty" for line in table.nameless]
+        self._note(f"rows of {table.path.name} that match no file", lines)
+        missing = [file.name for file in files if file not in by_file]
+        self._note(f"files with no row in {table.path.name}", missing)
+
+    def _check(self, table: Table, column: str) -> None:
+        """Reads a whole column at once, so that a mistake is told before any slow work."""
+        rows = [row for row in self._rows.values() if column in row.cells]
+        words = [row for row in rows if self._cell(row, column).number is None]
+        if 2 * len(words) < len(rows):
+            kind = "dates" if column in self._row_orders else "numbers"
+            lines = [f"{row.cells[column]} (line {row.line})" for row in words]
+            self._note(f"cells under '{column}' in {table.path.name} that are not {kind}", lines)
 
     def describes(self, file: Path) -> bool:
         return (file, None) in self._rows
 
-    def written(self, file: Path, index: int | None) -> dict[str, str]:
-        """What the name and the rows say. A row for `file#3` adds to the row for `file`."""
-        cells = self._pattern.read(file) if self._pattern else {}
-        for row in self._rows_of(file, index):
-            if row.cells.keys() & {"date", "year"}:
-                cells = {name: text for name, text in cells.items() if name not in _TIME_PARTS}
-            cells |= row.cells
-        return cells
+    def values_in(self, column: str) -> set[Value]:
+        return {self._cell(row, column) for row in self._rows.values() if column in row.cells}
 
-    def when(self, file: Path, index: int | None, taken: datetime | None) -> When:
-        cells = self.written(file, index)
-        if "date" in cells:
-            try:
-                return read_date(cells["date"], self._day_first)
-            except ValueError as error:
-                rows = self._rows_of(file, index)
-                where = f"{self._table.path}:{rows[-1].line}" if self._table and rows else file
-                raise Mistake(f"{where}: {error}") from None
-        parts = [
-            value_of(name, cells[name]).number if name in cells else None for name in _TIME_PARTS
-        ]
-        if parts[0] is None and taken:
-            return When.of(taken)
-        return When(*(None if part is None else int(part) for part in parts))
+    def about(
+        self, file: Path, index: int | None, taken: datetime | None
+    ) -> tuple[dict[str, Value], When]:
+        """The fields and date of an image. A row for `file#3` adds to the row for `file`."""
+        named = self._pattern.read(file) if self._pattern else {}
+        values = {
+            name: _read(name, text, self._name_orders, str(file)) for name, text in named.items()
+        }
+        for key in dict.fromkeys([(file, None), (file, index)]):
+            if row := self._rows.get(key):
+                if row.cells.keys() & {"date", "year"}:
+                    values = {n: v for n, v in values.items() if n not in (*_TIME_PARTS, "date")}
+                values |= {column: self._cell(row, column) for column in row.cells}
+        when = _when(values, taken) if self._is_dated else When()
+        return when.fields() | values, when
 
-    def fields(self, file: Path, index: int | None, when: When) -> dict[str, Value]:
-        written = {name: value_of(name, text) for name, text in self.written(file, index).items()}
-        dated = when.fields()
-        return dated | written | ({"date": dated["date"]} if "date" in dated else {})
+    def _cell(self, row: Row, column: str) -> Value:
+        assert self._table
+        where = f"{self._table.path}:{row.line}"
+        value = _read(column, row.cells[column], self._row_orders, where)
+        if column in self._needed and column not in self._row_orders:
+            amount = self._table.number(row, column)
+            if amount is not None and amount != value.number:
+                return replace(value, number=amount)
+        return value
 
-    def _rows_of(self, file: Path, index: int | None) -> list[Row]:
-        keys = dict.fromkeys([(file, None), (file, index)])
-        return [self._rows[key] for key in keys if key in self._rows]
+
+def _read(field: str, text: str, date_orders: Mapping[str, bool | None], where: str) -> Value:
+    if field == "year" and (year := rough_year(text)):
+        return value_of(field, year)
+    if field not in date_orders:
+        return value_of(field, text)
+    try:
+        return read_date(text, date_orders[field]).value() or Value(text)
+    except ValueError as error:
+        raise Mistake(f"{where}: {error}") from None
+
+
+def _when(values: Mapping[str, Value], taken: datetime | None) -> When:
+    """A date that the user calls unknown stays so: a scan's EXIF dates the scan, not the work."""
+    if "date" in values:
+        return values["date"].when or When()
+    if "year" not in values and taken:
+        return When.of(taken)
+    parts = (values[name].number if name in values else None for name in _TIME_PARTS)
+    return When(*(None if part is None else int(part) for part in parts))

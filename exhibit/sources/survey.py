@@ -1,5 +1,6 @@
 """Takes stock of one file without decoding it: what it holds, and a hash of its content."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from exhibit.sources.folders import UNREADABLE_NAME, Stamp
 from exhibit.sources.formats import read_headers
 from exhibit.sources.formats.reader import Header
 
+_CLOCK_ERROR = 0.001  # seconds: Matroska rounds its timestamps to this
+
 
 @dataclass(frozen=True, slots=True)
 class Record:
@@ -18,6 +21,19 @@ class Record:
     headers: tuple[Header, ...] = ()
     reason: str | None = None
     """Why the file cannot be used."""
+
+    def positions(self, frames: int, seconds: float) -> Iterator[int]:
+        """Every image or page. Of a video, every so many frames, or the first of every period."""
+        reached = -1.0
+        for position, header in enumerate(self.headers):
+            if header.seconds is None:
+                yield position
+            elif not seconds:
+                if position % frames == 0:
+                    yield position
+            elif (period := (header.seconds + _CLOCK_ERROR) // seconds) > reached:
+                reached = period
+                yield position
 
 
 def survey(file: Path, stamp: Stamp) -> Record:

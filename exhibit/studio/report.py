@@ -9,6 +9,7 @@ from exhibit.core.geometry import Array
 from exhibit.store.files import replacing
 
 NOT_SELECTED = "in no picture of the works that were made"
+NO_IMAGES = "no image is found at"
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +55,15 @@ class Report:
     def why_empty(self, series: str) -> str:
         rows = [row for row in self.inputs if row.series == series]
         if not rows:
-            return "no images were found"
+            places = self.notes.get(f"{series}: {NO_IMAGES}")
+            return "no images were found" + (f" at {', '.join(places)}" if places else "")
         if not all(row.is_set_aside for row in rows):
-            return "its `where` and `by` select no images"
+            clues = [
+                f"\n  {heading} ({len(names):,}): {names[0]}"
+                for heading, names in self.notes.items()
+                if heading.startswith(f"{series}: ")
+            ]
+            return "its `where` and `by` select no images" + "".join(clues)
         ((reason, _),) = Counter(row.reason for row in rows).most_common(1)
         example = next(row for row in rows if row.reason == reason)
         return f"no image can be used, of {len(rows):,} met ({example.name}: {reason})"
