@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from exhibit.align.face.detect import sightings
-from exhibit.align.face.landmarks import MEAN_FACE_FILE, rigid_fit, counterparts
+from exhibit.align.face.landmarks import MEAN_FACE_FILE, counterparts, rigid_fit
 from exhibit.align.face.mesh import PUPILS, read_mesh, window_around
 from exhibit.align.face.networks import NEAR_DETECTOR
 from exhibit.align.face.window import Lens, Window

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -18,8 +19,6 @@ from exhibit.core.geometry import Array, moved, similarity
 from exhibit.core.pixels import Source
 from exhibit.core.placement import Placement
 from exhibit.core.units import Size
-
-_ONE_SEAT = np.zeros((1, 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,9 +81,7 @@ class Face(OfPeople):
         else:
             box = FRAMINGS[self.framing]
         frame = framed(box, aspect, self.zoom)
-        return (
-            replace(frame, shape=Plate(_ONE_SEAT).at_rest(frame)) if self.warp == "mesh" else frame
-        )
+        return replace(frame, shape=_plate().at_rest(frame)) if self.warp == "mesh" else frame
 
     def place(self, found: Portrait, reference: Frame) -> Placement:
         matrix = self._fitted(found.face)
@@ -92,7 +89,7 @@ class Face(OfPeople):
         rigid = Placement(reference.to_canvas @ matrix, feather=self.feather, fields=fields)
         if self.warp != "mesh":
             return rigid
-        bend = Plate(_ONE_SEAT).bent([moved(matrix, found.face.points[:, :2])], reference)
+        bend = _plate().bent([moved(matrix, found.face.points[:, :2])], reference)
         return replace(rigid, bend=bend, shape=bend.origins)
 
     def _fitted(self, face: Landmarks) -> Array:
@@ -103,3 +100,8 @@ class Face(OfPeople):
         if self.warp == "eyes-mouth":
             return affine(face.marks, mean.marks)
         return similarity(face.points[features(), :2], mean.points[features(), :2])
+
+
+@cache
+def _plate() -> Plate:
+    return Plate(seats=np.zeros((1, 2)))

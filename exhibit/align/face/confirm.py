@@ -24,7 +24,8 @@ CLEAR, FAIR, WEAK = 0.82, 0.7, 0.55
 MIRROR_AGREES, MIRROR_DIFFERS, DETECTOR_AGREES = 0.035, 0.06, 0.22
 
 PROFILE = 50  # degrees of turn, past which the far eye is hidden and its landmarks are invented
-MAX_READINGS = 4
+MAX_READINGS = 3
+_BOX_FILL = 0.9  # the width of a face over that of its detector's box
 _CONTEXT = {NEAR_DETECTOR: 1.5, FAR_DETECTOR: 2.5}  # window sides at which each sees best
 
 
@@ -35,6 +36,11 @@ class Glimpse:
     centre: Array
     size: float
 
+    @classmethod
+    def of(cls, seen: Sighting) -> "Glimpse":
+        window = seen.window
+        return cls(np.array([window.x, window.y]), _BOX_FILL * window.side / MESH_MARGIN)
+
 
 @dataclass(frozen=True, eq=False)
 class Finding:
@@ -44,21 +50,38 @@ class Finding:
 
 
 def confirmed(lens: Lens, seen: Sighting) -> Finding | None:
-    window = seen.window
-    points, presence = read_mesh(lens, window)
-    if seen.score >= CLEAR and presence >= CERTAIN and _settled(window, points):
+    points, presence = read_mesh(lens, seen.window)
+    if seen.score >= CLEAR and presence >= CERTAIN and _settled(seen.window, points):
         face = Landmarks(points)
-        if _agrees(seen, face) and abs(face.turn) < PROFILE:
+        if _agrees(seen, face) and abs(face.turn) <= PROFILE:
             return Finding(face, presence)
 
-    for reading in range(1, MAX_READINGS):
-        if presence < (HOPELESS if reading == 1 else 0):
-            break
+    finding = _followed(lens, points, presence, soft=False)
+    if finding or seen.score < WEAK:
+        return finding
+
+    # Stipple and hatching hide a face until they are blurred.
+    finding = _followed(lens, *read_mesh(lens, seen.window, soft=True), soft=True)
+    if finding:
+        return finding
+
+    closer = _seen_again(lens, seen.window, NEAR_DETECTOR)
+    if not closer or closer.score < FAIR:
+        return None
+    finding = _followed(lens, *read_mesh(lens, closer.window), soft=False)
+    return finding or _glimpsed(lens, closer)
+
+
+def _followed(lens: Lens, points: Array, presence: float, *, soft: bool) -> Finding | None:
+    """Reads again where the landmarks lead, until they stay put."""
+    for reading in range(MAX_READINGS):
+        if presence < (0 if reading else HOPELESS):
+            return None
         window = window_around(points)
-        points, presence = read_mesh(lens, window)
+        points, presence = read_mesh(lens, window, soft=soft)
         if _settled(window, points):
             break
-    return (_checked(lens, points, presence) if presence > 0 else None) or _glimpsed(lens, seen)
+    return _checked(lens, points, presence, soft=soft) if presence > POSSIBLE / 2 else None
 
 
 def _settled(window: Window, points: Array) -> bool:
@@ -71,33 +94,31 @@ def _settled(window: Window, points: Array) -> bool:
     )
 
 
-def _checked(lens: Lens, points: Array, presence: float) -> Finding | None:
+def _checked(lens: Lens, points: Array, presence: float, *, soft: bool) -> Finding | None:
     window = window_around(points)
-    mirrored, mirrored_presence = read_mesh(lens, window, mirrored=True)
+    mirrored, mirrored_presence = read_mesh(lens, window, soft=soft, mirrored=True)
     mirrored = mirrored[twins()]
     face = Landmarks((points + mirrored) / 2)
     presence = (presence + mirrored_presence) / 2
     difference = _apart(points[:, :2], mirrored[:, :2]) / face.eye_distance
-    if presence < POSSIBLE or difference > MIRROR_DIFFERS:
+    in_profile = abs(face.turn) > PROFILE
+    if presence < POSSIBLE or (difference > MIRROR_DIFFERS and not in_profile):
         return None
     if presence < CERTAIN or difference > MIRROR_AGREES:
         again = _seen_again(lens, window, NEAR_DETECTOR)
-        needed = WEAK if presence >= LIKELY else FAIR
-        if not again or again.score < needed or not _agrees(again, face):
+        if not again or again.score < (WEAK if presence >= LIKELY else FAIR):
             return None
-    return Finding(face if abs(face.turn) < PROFILE else Glimpse(face.centre, face.size), presence)
+        if not in_profile and not _agrees(again, face):
+            return None
+    return Finding(Glimpse(face.centre, face.size) if in_profile else face, presence)
 
 
-def _glimpsed(lens: Lens, seen: Sighting) -> Finding | None:
+def _glimpsed(lens: Lens, near: Sighting) -> Finding | None:
     """With no mesh to go by, both detectors must be sure."""
-    if seen.score < WEAK:
+    far = _seen_again(lens, near.window, FAR_DETECTOR) if near.score >= CLEAR else None
+    if not far or far.score < FAIR:
         return None
-    for detector, needed in (NEAR_DETECTOR, CLEAR), (FAR_DETECTOR, FAIR):
-        again = _seen_again(lens, seen.window, detector)
-        if not again or again.score < needed:
-            return None
-    window = seen.window
-    return Finding(Glimpse(np.array([window.x, window.y]), 0.85 * window.side / MESH_MARGIN), 0)
+    return Finding(Glimpse.of(far), 0)
 
 
 def _seen_again(lens: Lens, window: Window, detector: Network) -> Sighting | None:
@@ -108,7 +129,7 @@ def _seen_again(lens: Lens, window: Window, detector: Network) -> Sighting | Non
 
 
 def _agrees(seen: Sighting, face: Landmarks) -> bool:
-    points = np.insert(face.marks, 2, face.points[NOSE_TIP, :2], axis=0)
+    points = np.array([*face.eyes, face.points[NOSE_TIP, :2], face.marks[2]])
     return _apart(seen.points, points) < DETECTOR_AGREES * face.eye_distance
 
 

@@ -11,10 +11,12 @@ from exhibit.align.face.networks import FAR_DETECTOR, NEAR_DETECTOR, Network
 from exhibit.align.face.window import Lens, Window, exposed
 from exhibit.core.geometry import Array, moved
 
-MIN_SCORE = 0.3
+MIN_SCORE = 0.35
 MESH_MARGIN = 1.5  # the mesh network expects a window this much wider than the face
 SAME_FACE = 0.3  # boxes whose centres are within this fraction of a side are merged
 
+_MIN_LOG_ODDS = math.log(MIN_SCORE / (1 - MIN_SCORE))
+_ROW = 16
 # The cells along a side of each output grid, and the boxes proposed in each cell.
 _GRIDS = {NEAR_DETECTOR: [(16, 2), (8, 6)], FAR_DETECTOR: [(48, 1)]}
 
@@ -33,26 +35,30 @@ def sightings(
     lens: Lens, window: Window, detector: Network, develop: Callable[[Array], Array] = exposed
 ) -> list[Sighting]:
     """What one detector sees in a window, the likeliest first."""
-    rows, logits = detector(develop(lens.look(window, detector.side)))
-    scores = 1 / (1 + np.exp(-logits.clip(-50, 50)))
-    rows = rows.reshape(len(scores), -1, 2)
-    likely = np.flatnonzero((scores > MIN_SCORE) & (rows[:, 1].min(axis=1) > 1))
-    scores, sides = scores[likely], rows[likely, 1].mean(axis=1)
-    points = rows[likely][:, [0, 2, 3, 4, 5]] + _cell_centres(detector)[likely, None]
-    to_source = window.to_source(detector.side)
+    values, logits = detector(develop(lens.look(window, detector.side)))
+    odds = np.fromiter(logits, float, len(logits))
+    likely = np.flatnonzero(odds > _MIN_LOG_ODDS)
+    if not len(likely):
+        return []
+    # A row holds a box's centre, its size, and then landmarks. Few are worth turning into arrays.
+    rows = np.array([values[_ROW * row : _ROW * row + 12] for row in likely]).reshape(-1, 6, 2)
+    scores, sides = 1 / (1 + np.exp(-odds[likely])), np.maximum(rows[:, 1].sum(axis=1) / 2, 1)
+    points = rows[:, [0, 2, 3, 4, 5]] + _cell_centres(detector)[likely, None]
+    points = moved(window.to_source(detector.side), points)
+    sides *= window.side / detector.side
 
     seen = []
     while scores.any():
         best = scores.argmax()
         apart = np.hypot(*(points[:, 0] - points[best, 0]).T)
-        weights = scores * (apart < SAME_FACE * sides[best])
-        centre, *marks = moved(to_source, np.average(points, axis=0, weights=weights))
-        side = np.average(sides, weights=weights) * MESH_MARGIN * window.side / detector.side
-        across = marks[1] - marks[0]
+        merged = scores * (apart < SAME_FACE * sides[best])
+        weights = merged / merged.sum()
+        mean = (points.T @ weights).T
+        across = mean[2] - mean[1]
         tilt = math.degrees(math.atan2(across[1], across[0]))
-        around = Window(centre[0], centre[1], float(side), tilt)
-        seen.append(Sighting(float(scores[best]), around, np.array(marks)))
-        scores = scores - weights
+        around = Window(mean[0, 0], mean[0, 1], float(sides @ weights) * MESH_MARGIN, tilt)
+        seen.append(Sighting(float(scores[best]), around, mean[1:]))
+        scores = scores - merged
     return seen
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from exhibit.align.face.confirm import CERTAIN, Finding, Glimpse, confirmed
-from exhibit.align.face.detect import MESH_MARGIN, Sighting, sightings
+from exhibit.align.face.detect import Sighting, sightings
 from exhibit.align.face.landmarks import Landmarks
 from exhibit.align.face.networks import FAR_DETECTOR, NEAR_DETECTOR, Network
 from exhibit.align.face.window import Lens, Window, evened, exposed, softened
@@ -24,6 +24,7 @@ TILE_STEP = 2.5  # each level of tiles is this many times finer
 TILE_OVERLAP = 0.25
 BLIND_LEVELS = 2  # finer tiles are searched only while they turn up small faces
 TILTS = (0, 90, 180, 270)  # each detector sees some 45 degrees either way
+SAME_HEAD = 0.55  # between centres, in face widths; cheek to cheek is about 0.9
 HEAD_ROOM = 1.5  # the space that a head takes up, in widths of its face
 
 
@@ -50,9 +51,10 @@ def find_faces(source: Source, largest: int | None = None) -> list[Found]:
     search.look([(whole, NEAR_DETECTOR, exposed)])
     if search.fills_the_image():
         return search.faces
-    for looks, reach in _closer_looks(search):
+    for closeness, (looks, reach) in enumerate(_closer_looks(search)):
         search.look(looks)
-        if RIVAL * search.size_to_beat() >= reach:
+        # A doubtful face may be a better one seen askew, so it waits for the far detector.
+        if search.is_done(reach) and (closeness or search.is_certain()):
             break
     return search.faces
 
@@ -94,26 +96,30 @@ class _Search:
                 if finding := confirmed(self._lens, sighting):
                     self._keep(finding)
 
-    def size_to_beat(self) -> float:
-        """Of the least of the largest faces wanted, or 0 while there are too few."""
-        sizes = [face.size for face in self.faces if isinstance(face, Landmarks)]
-        return sizes[self._largest - 1] if self._largest and len(sizes) >= self._largest else 0
+    def is_done(self, reach: float) -> bool:
+        """Whether enough are found that no face narrower than `reach` could matter."""
+        return RIVAL * self._least_wanted(self.faces) >= reach
+
+    def is_certain(self) -> bool:
+        return all(finding.strength >= CERTAIN for finding in self._findings)
 
     def fills_the_image(self) -> bool:
         """Whether the one face wanted is certain, and leaves no room for a larger head."""
-        if self._largest != 1 or not self._findings:
+        if self._largest != 1 or not self._findings or not self.is_certain():
             return False
-        best = max(self._findings, key=lambda finding: finding.face.size)
-        centre, size = best.face.centre, best.face.size
-        room = max(*centre, *(self.size - centre)) - size / 2
-        return best.strength >= CERTAIN and room < HEAD_ROOM * size
+        face = self.faces[0]
+        room = max(*face.centre, *(self.size - face.centre)) - face.size / 2
+        return room < HEAD_ROOM * face.size
+
+    def _least_wanted(self, faces: Sequence[Found]) -> float:
+        """The size of the last of the largest faces wanted, or 0 while there are too few."""
+        return faces[self._largest - 1].size if self._largest and len(faces) >= self._largest else 0
 
     def _worth_reading(self, seen: Sighting) -> bool:
-        window = seen.window
-        size = window.side / MESH_MARGIN
-        if size < RIVAL * self.size_to_beat():
+        window, here = seen.window, Glimpse.of(seen)
+        placed = [face for face in self.faces if isinstance(face, Landmarks)]
+        if here.size < RIVAL**2 * self._least_wanted(placed):  # a box gives the size only roughly
             return False
-        here = Glimpse(np.array([window.x, window.y]), size)
         if any(each.strength >= CERTAIN and _overlap(each.face, here) for each in self._findings):
             return False
         return not any(
@@ -131,10 +137,7 @@ class _Search:
 
 def _overlap(face: Found, other: Found) -> bool:
     """Whether two are readings of one head, or one is a part of the other."""
-    apart = math.dist(face.centre, other.centre)
-    return apart < 0.55 * max(face.size, other.size) and (
-        other.size < 3 * face.size or apart < face.size / 2
-    )
+    return math.dist(face.centre, other.centre) < SAME_HEAD * max(face.size, other.size)
 
 
 def _closer_looks(search: _Search) -> Iterator[tuple[list[Look], float]]:
@@ -152,15 +155,17 @@ def _closer_looks(search: _Search) -> Iterator[tuple[list[Look], float]]:
         if level >= BLIND_LEVELS and not any(face.size < FAR_REACH * side for face in faces):
             return
         side, level = side / TILE_STEP, level + 1
-        tilts = {round(face.tilt / 90) % 4 * 90 for face in faces if isinstance(face, Landmarks)}
-        tilts = set(TILTS) if level == 1 else tilts or {0}
-        tiles = _tiles(search.size, side)
+        views = [(tilt, exposed) for tilt in TILTS] + [(0, evened)]
+        if level > 1:  # by now it is known which way up the people are
+            placed = [face for face in faces if isinstance(face, Landmarks)]
+            tilts = {round(face.tilt / 90) % 4 * 90 for face in placed} or {0}
+            views = [(tilt, evened) for tilt in sorted(tilts)]
         looks = [
-            (replace(tile, tilt=tilt), FAR_DETECTOR, exposed)
-            for tile in tiles
-            for tilt in sorted(tilts)
+            (replace(tile, tilt=tilt), FAR_DETECTOR, develop)
+            for tile in _tiles(search.size, side)
+            for tilt, develop in views
         ]
-        yield looks + [(tile, FAR_DETECTOR, evened) for tile in tiles], FAR_REACH * side
+        yield looks, FAR_REACH * side
 
 
 def _tiles(size: Size, side: float) -> list[Window]:

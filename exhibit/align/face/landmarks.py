@@ -36,10 +36,15 @@ def counterparts(shape: Array) -> Array:
 
 def rigid_fit(shape: Array, points: Array) -> tuple[Array, float]:
     """The rotation and scale that best carry a solid shape onto points (Umeyama, 1991)."""
-    shape, points = shape - shape.mean(axis=0), points - points.mean(axis=0)
+    shape = shape - _centroid(shape)
     left, strengths, right = np.linalg.svd(points.T @ shape)
     unmirror = [1, 1, np.sign(np.linalg.det(left @ right))]
-    return left * unmirror @ right, float(strengths @ unmirror / (shape**2).sum())
+    return left * unmirror @ right, float(strengths @ unmirror / np.vdot(shape, shape))
+
+
+def _centroid(points: Array) -> Array:
+    """As `mean(axis=0)`, which is many times slower on so narrow an array."""
+    return np.ones(len(points)) @ points / len(points)
 
 
 def affine(triangle: Array, target: Array) -> Array:
@@ -69,24 +74,25 @@ class Landmarks:
     def eyes(self) -> Array:
         return self.points[mesh.PUPILS, :2]
 
-    @property
+    @cached_property
     def marks(self) -> Array:
         """The pupils and the middle of the mouth."""
         return np.vstack([self.eyes, self.points[mesh.INNER_LIPS, :2].mean(axis=0)])
 
-    @property
+    @cached_property
     def centre(self) -> Array:
-        return self.points[:, :2].mean(axis=0)
+        return _centroid(self.points)[:2]
 
     @property
     def eye_distance(self) -> float:
         """In pixels, of the mean face at this one's size. It does not shrink as the head turns."""
         return self._fit[1]
 
-    @property
+    @cached_property
     def size(self) -> float:
         """From cheek to cheek in pixels, were the head facing front."""
-        return self.eye_distance * float(np.ptp(mean_face()[mesh.CHEEKS, 0]))
+        left, right = mean_face()[mesh.CHEEKS, 0]
+        return self.eye_distance * float(right - left)
 
     @property
     def turn(self) -> float:

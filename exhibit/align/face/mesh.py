@@ -3,6 +3,7 @@
 Left and right are as seen in the picture of an upright face.
 """
 
+import cmath
 import math
 
 import cv2
@@ -11,7 +12,7 @@ import numpy as np
 from exhibit.align.face.detect import MESH_MARGIN
 from exhibit.align.face.networks import MESH
 from exhibit.align.face.window import Lens, Window, exposed
-from exhibit.core.geometry import Array, moved, rotation, scale, shift
+from exhibit.core.geometry import Array, moved
 
 PUPILS = [468, 473]
 EYE_CORNERS = [[33, 133], [362, 263]]
@@ -44,35 +45,38 @@ _RIGHT_EYE = [
     383, 300, 293, 334, 296, 336, 285, 417,
 ]
 # fmt: on
-_REFINED = [*_LIPS, *_LEFT_EYE, *_RIGHT_EYE, *range(468, 478)]
-_LID_POINTS = 16  # each eye's list begins with its lids, whose depth the iris shares
+_REFINED = np.array([*_LIPS, *_LEFT_EYE, *_RIGHT_EYE, *range(468, 478)])
+_SOFTNESS = 2.0  # pixels of the network's square
 _FACE_METERING = 0.45  # the part of the window that holds only face
 
 
-def read_mesh(lens: Lens, window: Window, *, mirrored: bool = False) -> tuple[Array, float]:
+def read_mesh(
+    lens: Lens, window: Window, *, soft: bool = False, mirrored: bool = False
+) -> tuple[Array, float]:
     """Landmarks as x, y and depth in source pixels, and the log-odds that this is a face.
 
-    Read in a mirror, each landmark takes the place of its twin on the other side.
+    `soft` blurs the picture first. In a mirror, each landmark takes the place of its twin.
     """
     square = exposed(lens.look(window, MESH.side), _FACE_METERING)
-    to_source = window.to_source(MESH.side) @ shift(-0.5, -0.5)
-    if mirrored:
-        square, to_source = cv2.flip(square, 1), to_source @ shift(MESH.side, 0) @ scale(-1, 1)
-    coarse, *fine, presence = MESH(square)
+    square = cv2.GaussianBlur(square, (0, 0), _SOFTNESS) if soft else square
+    coarse, *fine, (presence,) = MESH(cv2.flip(square, 1) if mirrored else square)
     points = np.zeros((478, 3))
-    points[:468] = coarse.reshape(-1, 3)
+    points.flat[: len(coarse)] = coarse
     points[_REFINED, :2] = np.concatenate(fine).reshape(-1, 2)
-    points[468:473, 2] = points[_LEFT_EYE[:_LID_POINTS], 2].mean()
-    points[473:, 2] = points[_RIGHT_EYE[:_LID_POINTS], 2].mean()
-    depths = points[:, 2] * window.side / MESH.side
-    return np.column_stack([moved(to_source, points[:, :2]), depths]), float(presence[0])
+    points[468:, 2] = points[EYELIDS, 2].mean(axis=1).repeat(5)  # each iris has five points
+    if mirrored:
+        points[:, 0] = MESH.side - points[:, 0]
+    points[:, :2] = moved(window.to_source(MESH.side), points[:, :2] - 0.5)
+    points[:, 2] *= window.side / MESH.side
+    return points, presence
 
 
 def window_around(points: Array) -> Window:
     """The window in which these landmarks would best be read."""
     across = points[EYE_CORNERS[1][1]] - points[EYE_CORNERS[0][0]]
-    tilt = math.degrees(math.atan2(across[1], across[0]))
-    upright = moved(rotation(-tilt), points[:, :2])
-    low, high = upright.min(axis=0), upright.max(axis=0)
-    x, y = moved(rotation(tilt), (low + high) / 2)
-    return Window(x, y, MESH_MARGIN * float((high - low).max()), tilt)
+    heading = cmath.rect(1, math.atan2(across[1], across[0]))
+    upright = (points[:, 0] + 1j * points[:, 1]) / heading
+    low, high = (complex(end(upright.real), end(upright.imag)) for end in (np.min, np.max))
+    centre, extent = (low + high) / 2 * heading, high - low
+    side = MESH_MARGIN * max(extent.real, extent.imag)
+    return Window(centre.real, centre.imag, side, math.degrees(cmath.phase(heading)))

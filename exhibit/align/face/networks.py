@@ -34,7 +34,7 @@ class Network:
     """The input value of black. White is 1."""
     outputs: int
 
-    def __call__(self, square: Array) -> list[Array]:
+    def __call__(self, square: Array) -> list[list[float]]:
         """Every output, flat, for an 8-bit RGB square. Any thread may call."""
         idle = _idle[self]
         try:
@@ -72,7 +72,7 @@ class _Graph:
             self._graph.start_run()
             self._graph.wait_until_idle()
 
-    def run(self, square: Array) -> list[Array]:
+    def run(self, square: Array) -> list[list[float]]:
         core = self._core
         packet = core._packet_creator._create_image_frame_from_pixel_data(
             core.image_frame.ImageFormat.SRGB, np.ascontiguousarray(square), True
@@ -80,8 +80,7 @@ class _Graph:
         self._clock += 1
         self._graph.add_packet_to_input_stream("image", packet, self._clock)
         self._graph.wait_until_idle()
-        lists = (core._packet_getter.get_float_list(self._packets.pop(s)) for s in self._streams)
-        return [np.fromiter(values, float, len(values)) for values in lists]
+        return [core._packet_getter.get_float_list(self._packets.pop(s)) for s in self._streams]
 
 
 def _config(network: Network) -> str:

@@ -1,12 +1,13 @@
 """Square windows on an image, at any place, size and tilt, and the pixels seen through them."""
 
+import cmath
 import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from exhibit.core.geometry import Array, rotation, scale, shift, to_canvas
+from exhibit.core.geometry import Array
 from exhibit.core.pixels import Raster, Source, as_grey, as_rgb, eight_bit
 
 BASE_SIDE = 1024  # coarser copies are halved from one decoding of at least this size
@@ -24,8 +25,11 @@ class Window:
 
     def to_source(self, pixels: int) -> Array:
         """From a square of so many pixels that shows the window, to the source's pixels."""
-        centred = shift(-0.5, -0.5) @ to_canvas((pixels, pixels))
-        return shift(self.x, self.y) @ rotation(self.tilt) @ scale(self.side) @ centred
+        step = cmath.rect(self.side / pixels, math.radians(self.tilt))
+        corner = complex(self.x, self.y) - step * (1 + 1j) * (pixels - 1) / 2
+        return np.array(
+            [[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag], [0, 0, 1]]
+        )
 
     def distance(self, other: "Window") -> float:
         """Between centres, as a fraction of the larger side."""
@@ -84,10 +88,10 @@ def exposed(square: Array, middle: float = 1) -> Array:
 
 def evened(square: Array) -> Array:
     """Each part exposed for itself, which brings out a face in shadow or against the light."""
-    brightness = cv2.GaussianBlur(as_grey(square), (0, 0), len(square) / 16)
-    return cv2.divide(
-        square, as_rgb(np.maximum(brightness, WHITE // 2 // MAX_GAIN)), scale=WHITE / 2
-    )
+    reach = len(square) // 5 | 1
+    brightness = cv2.stackBlur(as_grey(square), (reach, reach))
+    grey = WHITE // 2
+    return cv2.divide(square, as_rgb(np.maximum(brightness, grey // MAX_GAIN)), scale=grey)
 
 
 def softened(square: Array) -> Array:
