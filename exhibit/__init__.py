@@ -6,8 +6,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from exhibit.core.errors import ExhibitError, Mistake
     from exhibit.live.demo import demo
+    from exhibit.live.desk import approve
+    from exhibit.live.doctor import doctor
     from exhibit.live.player import play
+    from exhibit.live.service import service
     from exhibit.live.status import status
+    from exhibit.output.film import film
     from exhibit.output.rendering import average, render
     from exhibit.show.loading import load_show, make_show
     from exhibit.studio.studio import Studio
@@ -16,18 +20,26 @@ __all__ = [
     "ExhibitError",
     "Mistake",
     "Studio",
+    "approve",
     "average",
     "demo",
+    "doctor",
+    "film",
     "load_show",
     "make_show",
     "play",
     "render",
+    "service",
     "status",
 ]
 
 _HOMES = {
     "core.errors": ("ExhibitError", "Mistake"),
     "live.demo": ("demo",),
+    "live.desk": ("approve",),
+    "live.doctor": ("doctor",),
+    "live.service": ("service",),
+    "output.film": ("film",),
     "live.player": ("play",),
     "live.status": ("status",),
     "output.rendering": ("average", "render"),

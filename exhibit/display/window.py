@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from exhibit.core.errors import NoScreen
 from exhibit.core.geometry import Array
 from exhibit.core.units import Size
-from exhibit.stage.controls import CLOSE, Press
+from exhibit.stage.controls import CLOSE, TOUCH, Press
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 os.environ.setdefault("SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS", "0")
@@ -20,6 +20,14 @@ if sys.platform == "linux" and not os.environ.get("WAYLAND_DISPLAY") and os.envi
 import pygame
 
 _INVISIBLE_DRIVERS = ("offscreen", "dummy")
+
+
+def screens() -> list[str]:
+    """The size of each real screen."""
+    pygame.display.init()
+    if pygame.display.get_driver() in _INVISIBLE_DRIVERS:
+        return []
+    return [f"{width}x{height}" for width, height in pygame.display.get_desktop_sizes()]
 
 
 class Window:
@@ -62,9 +70,12 @@ class Window:
             if event.type == pygame.QUIT:
                 yield Press(CLOSE)
             elif event.type == pygame.KEYDOWN:
-                yield Press(pygame.key.name(event.key), bool(event.mod & pygame.KMOD_CTRL))
+                control = bool(event.mod & pygame.KMOD_CTRL)
+                yield Press(pygame.key.name(event.key), control, text=event.unicode)
+            elif event.type in (pygame.KEYUP, pygame.JOYBUTTONUP, pygame.MOUSEBUTTONUP):
+                yield Press("", released=True)
             elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
-                yield Press("touch", at=event.pos)  # SDL reports a touch as a click too
+                yield Press(TOUCH, at=event.pos)  # SDL reports a touch as a click too
             elif event.type == pygame.JOYBUTTONDOWN:  # most arcade buttons are joysticks
                 yield Press(f"button {event.button + 1}")
             elif event.type == pygame.JOYDEVICEADDED:
@@ -74,6 +85,3 @@ class Window:
                 self._joysticks.pop(event.instance_id, None)
             elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSHOWN, pygame.WINDOWRESTORED):
                 self.needs_redraw = True
-
-    def close(self) -> None:
-        pygame.quit()

@@ -3,16 +3,19 @@
 import os
 import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 from exhibit.core.errors import ExhibitError
 from exhibit.live.crashes import ReportingGuard, Suspects
+from exhibit.live.desk import Desk
 from exhibit.live.feed import Feed
 from exhibit.live.keepsakes import Keepsakes
+from exhibit.live.messages import Look, WallNews
 from exhibit.live.process import Beat, Link
 from exhibit.live.publisher import Publisher
 from exhibit.live.status import STATUS_EVERY, Status
 from exhibit.show.model import Show
+from exhibit.stage.kiosk.attendant import Remove, Review
 from exhibit.stage.playlist import Rehang
 from exhibit.stage.slides import Screen
 from exhibit.store.data import DataFolder
@@ -21,13 +24,6 @@ from exhibit.studio.studio import Studio
 _IDLE = 0.05  # seconds
 _STATUS_SOON = 0.25
 _NICENESS = 10  # the wall's frames come first
-
-
-@dataclass(frozen=True)
-class WallNews:
-    showing: tuple[str, str] | None
-    frames: int
-    fade_rate: float | None
 
 
 def run(link: Link, show: Show, data: DataFolder, screen: Screen, suspects: Suspects) -> None:
@@ -56,10 +52,13 @@ class Engine:
         self._keepsakes = Keepsakes(data.slides, show, screen.size)
         self._keepsakes.discard_others()
         self._publisher = Publisher(self._studio, screen, self._send)
-        played = [str(show.works[entry.work].series) for entry in show.playlist]
-        self._unopened = list(dict.fromkeys([*played, *show.series]))
+        played = [name for entry in show.playlist for name in show.series_of(entry.work)]
+        # Visitors come first, as a picture that is past its time must go at once.
+        visited = [name for name, series in show.series.items() if series.has_visitors]
+        self._unopened = list(dict.fromkeys([*visited, *played, *show.series]))
         self._feeds: dict[str, Feed] = {}
-        self._wall = WallNews(None, 0, None)
+        self._wall = WallNews()
+        self._desk = Desk(self._studio, data)
         self._written: object = None
         self._beaten = self._status_checked = self._status_written = 0.0
         self._unpublished = False
@@ -68,7 +67,7 @@ class Engine:
         """One pass over everything. False when there was nothing to do."""
         self._beat()
         for message in self._link.received():
-            self._wall, self._publisher.showing = message, message.showing
+            self._hear(message)
         busy = False
         for feed in self._feeds.values():
             was_settled = feed.collection.is_settled
@@ -79,6 +78,16 @@ class Engine:
             self._unpublished = self._publisher.publish(self._feeds, time.monotonic()) or busy
         self._write_status(time.monotonic())
         return self._open_next() or busy or self._unpublished
+
+    def _hear(self, message: WallNews | Look | Remove | Review) -> None:
+        if isinstance(message, WallNews):
+            self._wall, self._publisher.showing = message, message.showing
+            return
+        if not isinstance(message, Look):
+            self._link.send(self._desk.answer(message))
+        for name, feed in self._feeds.items():
+            if not isinstance(message, Look) or message.series == name:
+                feed.look_now()
 
     def _open_next(self) -> bool:
         """Series open one by one, so that the first picture waits for no other."""
@@ -106,7 +115,7 @@ class Engine:
         found = asdict(Status(True, series, **vars(self._wall)))
         for each in found["series"].values():
             each["settled"] &= not self._unpublished
-        news = found["series"], found["showing"]
+        news = found | {"frames": None, "fade_rate": None}
         if news != self._written or now - self._status_written > STATUS_EVERY:
             self._written, self._status_written = news, now
             del found["playing"]

@@ -33,6 +33,9 @@ class Feed:
         """Whether it is still working towards its first picture."""
         return self._busy and not self._status.count
 
+    def look_now(self) -> None:
+        self._watch.due = 0
+
     def advance(self, now: float) -> bool:
         """One step, if there is anything to do. A failure leaves the pictures as they are."""
         try:

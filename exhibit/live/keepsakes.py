@@ -57,7 +57,12 @@ def _save(file: Path, hanging: Hanging) -> None:
     tiles = [(n, tile) for n, slide in enumerate(hanging.slides) for tile in slide.tiles]
     with replacing(file) as draft:
         places = [(n, tile.x, tile.y) for n, tile in tiles]
-        np.savez(draft, *(tile.pixels for _, tile in tiles), places=places, count=hanging.count)
+        np.savez(
+            draft,
+            *(tile.pixels for _, tile in tiles),
+            places=places,
+            about=[hanging.count, hanging.has_picture],
+        )
 
 
 def _load(file: Path) -> Hanging:
@@ -65,6 +70,9 @@ def _load(file: Path) -> Hanging:
         slides: dict[int, list[Tile]] = {}
         for position, (n, x, y) in enumerate(stored["places"].tolist()):
             slides.setdefault(n, []).append(Tile(x, y, stored[f"arr_{position}"]))
+        count, has_picture = stored["about"].tolist()
         return Hanging(
-            tuple(Slide(tuple(tiles)) for tiles in slides.values()), int(stored["count"])
+            tuple(Slide(tuple(tiles)) for tiles in slides.values()),
+            count,
+            has_picture=bool(has_picture),
         )

@@ -8,13 +8,13 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from exhibit.core import units
 from exhibit.core.errors import ExhibitError, Mistake, NoScreen
 from exhibit.core.units import Size
+from exhibit.live.messages import Opened
 from exhibit.live.process import Child, log
 from exhibit.show.loading import check_sources, load_show, paths_named
 from exhibit.show.model import Show
@@ -24,18 +24,6 @@ _WALL_PATIENCE = 15  # seconds without a frame
 _FAILED_STARTS = 3  # before the wall has ever opened
 _LOG_BYTES = 1_000_000
 _LOG_FILES = 4
-
-
-@dataclass(frozen=True)
-class Opened:
-    """The wall has its window."""
-
-
-@dataclass(frozen=True)
-class Ended:
-    """The wall was told to quit, or cannot go on."""
-
-    error: ExhibitError | None = None
 
 
 def play(
@@ -60,6 +48,7 @@ def play(
     # A folder that an earlier run reached is away, not misspelt, and is waited for.
     check_sources(show, folder.read("places"))
     with folder.playing(), _logging_to(folder.log), _ending_on_sigterm():
+        _check_visitors(show, folder)
         with suppress(ExhibitError):
             folder.write("places", {str(path): True for _, path in paths_named(show)})
             folder.write("status", {"showing": folder.read("status").get("showing")})
@@ -70,6 +59,15 @@ def play(
         finally:
             wall.stop()
             log.info("stopped")
+
+
+def _check_visitors(show: Show, folder: DataFolder) -> None:
+    """Refuses, before a window opens, a show that the stored visitors cannot follow."""
+    for name, series in show.series.items():
+        if series.has_visitors:
+            from exhibit.studio.visitors import Guestbook
+
+            Guestbook(show, name, folder)
 
 
 def _supervise(wall: Child, seconds: float) -> None:

@@ -98,6 +98,10 @@ class Child:
         if self._link:
             self._link.send(message)
 
+    def send_all(self, outbox: list[Any]) -> None:
+        while outbox:
+            self.send(outbox.pop(0))
+
     def poll(self, now: float) -> Iterator[Any]:
         """What it has sent. Call this often: it also starts and restarts the process."""
         if not self._process or not self._link:

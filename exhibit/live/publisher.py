@@ -1,7 +1,9 @@
-"""Develops the pictures that have changed into slides, the one on the wall first."""
+"""Develops the pictures that have changed into slides, the one being looked at first."""
 
 from collections.abc import Callable, Container
 
+from exhibit.stage.director import principal_work
+from exhibit.stage.kiosk.panel import gathering
 from exhibit.stage.playlist import Hanging, Rehang
 from exhibit.stage.slides import Screen
 from exhibit.studio.studio import Studio, Subject
@@ -11,30 +13,35 @@ _BUILD_UP = 0.8  # seconds between views of a picture that is still loading
 
 class Publisher:
     def __init__(self, studio: Studio, screen: Screen, send: Callable[[Rehang], None]) -> None:
-        self._studio, self._screen, self._send = studio, screen, send
-        self._works = list(dict.fromkeys(entry.work for entry in studio.show.playlist))
+        self._studio, self._show, self._screen, self._send = studio, studio.show, screen, send
+        cameras = [name for name, series in self._show.series.items() if series.camera]
+        self._joined = [work for name in cameras if (work := principal_work(self._show, name))]
+        self._works = list(
+            dict.fromkeys([*(entry.work for entry in self._show.playlist), *self._joined])
+        )
         self._sent: dict[str, dict[str, tuple[object, bool]]] = {work: {} for work in self._works}
-        self._orders: dict[str, tuple[list[str], bool]] = {}
+        self._orders: dict[str, object] = {}
         self._built_up = 0.0
         self.showing: tuple[str, str] | None = None
 
-    def publish(self, series: Container[str], now: float) -> bool:
-        """Sends a few slides of these series. False when no finished one was left to send."""
+    def publish(self, opened: Container[str], now: float) -> bool:
+        """Sends a few slides of the opened series. False when no finished one was left to send."""
         due: list[Subject] = []
         for work in self._works:
-            if self._studio.show.works[work].series not in series:
-                continue
-            if (subjects := self._studio.subjects(work)) is not None:
-                due += self._due(work, subjects, now)
-        due.sort(key=lambda subject: (subject.work, subject.group) != self.showing)
-        due = due[: self._studio.workshop.workers]
+            if all(name in opened for name in self._show.series_of(work)):
+                due += self._due(work, now)
+        urgent = [each for each in due if each.work in self._joined]
+        urgent = urgent or [each for each in due if (each.work, each.group) == self.showing]
+        due = (urgent or due)[: self._studio.workshop.workers]
         for subject, hanging in zip(due, self._studio.workshop.run(self._hang, due), strict=True):
             self._send(Rehang(subject.work, {subject.group: hanging}))
             self._sent[subject.work][subject.group] = subject.version, subject.is_complete
             self._built_up = self._built_up if subject.is_complete else now
         return any(subject.is_complete for subject in due)
 
-    def _due(self, work: str, subjects: list[Subject], now: float) -> list[Subject]:
+    def _due(self, work: str, now: float) -> list[Subject]:
+        if (subjects := self._studio.subjects(work)) is None:
+            return []
         sent, due = self._sent[work], []
         for subject in subjects:
             if subject.count and sent.get(subject.group) != (subject.version, subject.is_complete):
@@ -46,18 +53,38 @@ class Publisher:
         return due
 
     def _set_order(self, work: str, order: list[str]) -> None:
-        show = self._studio.show
+        supplies = [self._studio.collection(name) for name in self._show.series_of(work)]
         # With a folder out of reach, a group that is missing is not known to be gone.
-        sure = not self._studio.collection(str(show.works[work].series)).is_out_of_reach
-        if self._orders.get(work) == (order, sure):
+        sure = not any(supply.is_out_of_reach for supply in supplies)
+        count = 0 if order else supplies[0].census()[0]
+        if self._orders.get(work) == (order, sure, count):
             return
-        self._orders[work] = order, sure
-        self._sent[work] = {group: self._sent[work][group] for group in order}
-        if order:
+        self._orders[work] = order, sure, count
+        self._sent[work] = {group: self._sent[work].get(group, (None, False)) for group in order}
+        if order or not (card := self._stand_in(work, supplies[0].name, count, sure)):
             self._send(Rehang(work, order=order if sure else None))
         else:
-            card = self._screen.card(show.title, "Waiting for the first picture")
-            self._send(Rehang(work, {"": Hanging((card,), 0, sure)}, [""] if sure else None))
+            self._send(Rehang(work, {"": card}, [""] if sure else None))
+
+    def _stand_in(self, work: str, name: str, count: int, sure: bool) -> Hanging | None:
+        """One card for a series with nothing to show, and none for each of its other works."""
+        series, speech = self._show.series[name], self._show.speech
+        played = [
+            each.work for each in self._show.playlist if name in self._show.series_of(each.work)
+        ]
+        has_pictures = any(self._studio.subjects(other) for other in played)
+        if work not in self._joined and (
+            has_pictures or work != played[0] or set(played) & set(self._joined)
+        ):
+            return None
+        if not series.has_visitors:
+            card = self._screen.card(self._show.title, "\n".join(speech.line("waiting")))
+            return Hanging((card,), 0, sure, has_picture=False)
+        count = count if count < series.min_group else 0
+        words = "\n".join(speech.line("gathering", min_group=series.min_group, count=count))
+        side = self._screen.length(0.56)
+        ring = gathering(self._screen.lettering, (side, side), count, series.min_group)
+        return Hanging((self._screen.emblem_slide(ring, words),), count)
 
     def _hang(self, subject: Subject) -> Hanging:
         slides = (

@@ -53,6 +53,10 @@ class Status:
     """Drawn since the wall started. A count that stands still is a frozen screen."""
     fade_rate: float | None = None
     """Frames a second in recent fades."""
+    visit: str | None = None
+    """The step that a visit has reached, if there is one."""
+    open: bool = True
+    """False out of the show's hours."""
     problems: list[str] = field(default_factory=list)
 
 

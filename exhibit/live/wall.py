@@ -1,33 +1,37 @@
-"""The wall: draws the playlist sixty times a second, and leaves all else to other processes."""
+"""The wall: draws sixty frames a second, and leaves all else to other processes."""
 
 import time
 from collections import deque
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
 
 from exhibit.core.errors import ExhibitError
 from exhibit.core.units import Size
-from exhibit.stage.compositor import Compositor
 from exhibit.display.window import Window
 from exhibit.live.crashes import Handling, Suspects
-from exhibit.live.engine import WallNews
 from exhibit.live.keepsakes import Keepsakes
-from exhibit.live.player import Ended, Opened
-from exhibit.live.process import Beat, Child, Link
+from exhibit.live.messages import Ended, Look, Opened, WallNews
+from exhibit.live.process import Beat, Child, Link, log
 from exhibit.show.model import Show
-from exhibit.stage import controls
-from exhibit.stage.controls import Press
-from exhibit.stage.playlist import Playlist, Rehang
+from exhibit.stage.compositor import Compositor
+from exhibit.stage.director import Director
+from exhibit.stage.kiosk.attendant import Reply
+from exhibit.stage.kiosk.messages import Joined, Sight, Undone
+from exhibit.stage.playlist import Rehang
 from exhibit.stage.slides import Screen
 from exhibit.store.data import DataFolder
 
 FRAME = 1 / 60
 _ENGINE_PATIENCE = 120  # seconds: longer than decoding the largest image allowed
+_BOOTH_PATIENCE = 30
 
 
 def run(link: Link, show: Show, data: DataFolder, size: Size | None, unseen_will_do: bool) -> None:
     try:
         window = Window(show.title or "exhibit", size, show.display.screen, unseen_will_do)
         link.send(Opened())
-        while Wall(link, show, data, window).play():
+        while Wall(link, show, data, window, in_window=size is not None).play():
             pass
         link.send(Ended())
     except ExhibitError as error:
@@ -35,34 +39,56 @@ def run(link: Link, show: Show, data: DataFolder, size: Size | None, unseen_will
 
 
 class Wall:
-    def __init__(self, link: Link, show: Show, data: DataFolder, window: Window) -> None:
-        self._link, self._window, self._size = link, window, window.size
+    def __init__(self, link: Link, show: Show, data: DataFolder, window: Window, in_window: bool):
+        self._link, self._show, self._data = link, show, data
+        self._window, self._size = window, window.size
         self._compositor = Compositor(self._size, show.display.background, show.display.rotate)
         screen = Screen(self._compositor.upright, show.lettering)
+        self._director = Director(show, screen, in_window)
         self._suspects = Suspects()
         self._engine = Child(
             "engine", lambda: (show, data, screen, self._suspects.after_crash()), _ENGINE_PATIENCE
         )
-        self._playlist = Playlist(show.playlist, show.display, screen.card(show.title, ""))
-        self._keepsakes = Keepsakes(data.slides, show, screen.size)
-        self._resume = data.read("status").get("showing")
+        self._booths = {
+            name: Child("booth", partial(self._booth_arguments, name), _BOOTH_PATIENCE)
+            for name, series in show.series.items()
+            if series.camera
+        }
+        self._restore(Keepsakes(data.slides, show, screen.size))
         self._frames = 0
         self._fade_times: deque[float] = deque(maxlen=600)
         self._told: tuple[object, float] = None, 0
+        self._faults: dict[str, str] = {}
+
+    def _booth_arguments(self, name: str) -> tuple[object, ...]:
+        """A booth that starts again has seen nobody, and been asked for nothing."""
+        self._director.hear(name, Sight(fault=self._director.faults.get(name)), time.monotonic())
+        kiosk = self._director.kiosks.get(name)
+        return self._show, name, self._data, kiosk.layout.picture if kiosk else self._size
+
+    def _restore(self, keepsakes: Keepsakes) -> None:
+        """Hangs the slides of the last run, and goes on from the one that was showing."""
+        for work in self._show.works:
+            for news in keepsakes.load(work):
+                self._director.rehang(news)
+        if showing := self._data.read("status").get("showing"):
+            self._director.playlist.go_to(showing[0], showing[1], time.monotonic())
 
     def play(self) -> bool:
-        """True if the screen changed size and the wall must be built again."""
-        list(self._engine.poll(time.monotonic()))
-        self._restore()
+        """True if the screen changed size, and the wall must be built again."""
         due = last = time.monotonic()
         try:
             while self._window.size == self._size:
                 now = time.monotonic()
-                if not all(self._obey(press, now) for press in self._window.presses()):
-                    return False
+                for press in self._window.presses():
+                    upright = press.at and self._compositor.upright_point(*press.at)
+                    if not self._director.press(replace(press, at=upright), now):
+                        return False
                 self._listen(now)
-                shot = self._playlist.at(now)
-                if self._compositor.show(shot, now) or self._window.needs_redraw:
+                shot = self._director.at(now, datetime.now())
+                self._ask()
+                changed = self._compositor.show(shot, now, self._director.notice())
+                if changed or self._window.needs_redraw:
                     self._window.show(self._compositor.frame)
                 if shot.start < now < shot.start + shot.fade:
                     self._fade_times.append(now - last)
@@ -72,37 +98,57 @@ class Wall:
                 time.sleep(max(0, due - time.monotonic()))
             return True
         finally:
-            self._engine.stop()
-
-    def _restore(self) -> None:
-        """Hangs the slides of the last run, and goes on from the one that was showing."""
-        for work in self._playlist.works:
-            for news in self._keepsakes.load(work):
-                self._playlist.rehang(news)
-        if self._resume:
-            work, group = self._resume
-            self._playlist.go_to(work, group, time.monotonic())
-
-    def _obey(self, press: Press, now: float) -> bool:
-        if press.key in controls.NEXT + controls.PREVIOUS:
-            self._playlist.skip(1 if press.key in controls.NEXT else -1, now)
-        elif press.key in controls.PAUSE:
-            self._playlist.pause(now)
-        return press.key not in controls.QUIT
+            for child in (self._engine, *self._booths.values()):
+                child.stop()
 
     def _listen(self, now: float) -> None:
+        director = self._director
         for message in self._engine.poll(now):
             if isinstance(message, Rehang):
-                self._playlist.rehang(message)
+                director.rehang(message)
             elif isinstance(message, Handling):
                 self._suspects.note(message)
+            elif isinstance(message, Reply):
+                director.attendant.hear(message, now)
+        for name, booth in self._booths.items():
+            if not director.is_open:
+                booth.stop()  # out of hours, the camera is off
+                director.hear(name, Sight(), now)
+                continue
+            for message in booth.poll(now):
+                director.hear(name, message, now)
+                if isinstance(message, Joined | Undone):
+                    self._engine.send(Look(name))
+
+    def _ask(self) -> None:
+        self._engine.send_all(self._director.attendant.outbox)
+        for name, kiosk in self._director.kiosks.items():
+            self._booths[name].send_all(kiosk.visit.outbox)
 
     def _tell(self, now: float) -> None:
-        showing = self._playlist.showing
-        if showing != self._told[0] or now - self._told[1] > 1:
-            self._told = showing, now
-            times = self._fade_times
-            rate = round(len(times) / sum(times), 1) if sum(times) else None
-            self._engine.send(WallNews(showing, self._frames, rate))
-            self._link.send(Beat())
-            self._window.needs_redraw = True  # some desktops lose a still frame
+        director = self._director
+        state = (
+            director.playlist.showing,
+            director.visit_step,
+            director.is_open,
+            dict(director.faults),
+        )
+        if state == self._told[0] and now - self._told[1] < 1:
+            return
+        self._told, times = (state, now), self._fade_times
+        faults = {
+            name: self._show.speech.in_english(line) for name, line in director.faults.items()
+        }
+        for name, fault in faults.items() - self._faults.items():
+            log.warning("%s: %s", name, fault)
+        for name in self._faults.keys() - faults.keys():
+            log.info("%s: the camera is taking pictures again", name)
+        self._faults = faults
+        rate = round(len(times) / sum(times), 1) if sum(times) else None
+        problems = [f"{name}: {fault}" for name, fault in faults.items()]
+        self._engine.send(
+            WallNews(state[0], self._frames, rate, state[1], director.is_open, problems)
+        )
+        self._link.send(Beat())
+        self._window.stay_awake(director.is_open)
+        self._window.needs_redraw = True  # some desktops lose a still frame

@@ -43,7 +43,7 @@ class Watch(events.FileSystemEventHandler):
         self._first_seen: dict[str, tuple[Stamp, float]] = {}
         self._pending: dict[str, tuple[Stamp, float]] = {}
         self._hinted = False
-        self._now = self._not_before = self._due = 0.0
+        self._now = self._not_before = self.due = 0.0
         self._has_looked = False
 
     def follow(self, folders: Iterable[Path]) -> None:
@@ -72,7 +72,7 @@ class Watch(events.FileSystemEventHandler):
         self._stirred.set()
 
     def is_due(self, now: float) -> bool:
-        return now >= self._due or (self._hinted and now >= self._not_before)
+        return now >= self.due or (self._hinted and now >= self._not_before)
 
     def begin_look(self, now: float) -> None:
         self._now, self._hinted = now, False
@@ -93,7 +93,7 @@ class Watch(events.FileSystemEventHandler):
         took = now - self._now
         self._has_looked = True
         self._not_before = now + max(0.05, 2 * took)
-        self._due = now + (
+        self.due = now + (
             max(0.1, 2 * took) if self._pending else max(RESCAN, took / _LOOKING_SHARE)
         )
         if not self._hinted:

@@ -1,7 +1,9 @@
 """The parts of a show file that describe a camera and its visitors."""
 
+import os
 import re
 from datetime import datetime, time
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator
@@ -11,6 +13,8 @@ from exhibit.core.fields import value_of
 from exhibit.core.options import ONE_OR_MANY, Options, plain
 from exhibit.core.text import Text, Words
 from exhibit.core.units import PixelSize, QuarterTurn, Seconds
+from exhibit.sources.camera import Setup
+from exhibit.sources.formats import VIDEO_NAME
 
 FOREVER = float("inf")
 Fraction = Annotated[float, Field(ge=0, le=1)]
@@ -33,6 +37,14 @@ class Camera(Options):
         if min(right - left, bottom - top) < 0.05:
             raise ValueError("crop is [left, top, right, bottom], as in [0.25, 0, 0.75, 1]")
         return self
+
+    def setup(self, folder: Path) -> Setup:
+        """A video's path starts from `folder`."""
+        device = self.device.strip()
+        is_video = "://" not in device and (VIDEO_NAME.search(device) or device.endswith(".gif"))
+        video = folder / os.path.expanduser(device.replace("\\", "/"))
+        options = self.resolution, self.rotate, self.crop, self.exposure, self.white_balance
+        return Setup(video if is_video else device, *options)
 
 
 class Every(Options):

@@ -24,10 +24,13 @@ from exhibit.core.table import field_name
 from exhibit.core.text import NO_WORDS, Text
 from exhibit.core.units import Aspect, Colour, PixelSize, QuarterTurn, Seconds
 from exhibit.finish import FINISHES, Finish
+from exhibit.finish.layouts import LAYOUTS, Layout
 from exhibit.finish.lettering import Lettering
 from exhibit.show.captions import check_caption
 from exhibit.show.document import Node
 from exhibit.show.kiosk import Camera, Every, Hours, Keep, Question, Trigger
+from exhibit.show.printing import Print
+from exhibit.show.wording import Wording, known_line
 from exhibit.sources.metadata import NamePattern
 from exhibit.sources.samples import SampleName
 
@@ -150,6 +153,20 @@ class Work(Options):
     method: Annotated[Method, one_of(METHODS)] = Field(default_factory=Mean)
     finish: Annotated[tuple[Annotated[Finish, one_of(FINISHES)], ...], ONE_OR_MANY] = ()
     caption: Annotated[Text, AfterValidator(check_caption)] = NO_WORDS
+    layout: Annotated[Layout, one_of(LAYOUTS)] | None = None
+    panels: Annotated[tuple[str, ...], ONE_OR_MANY] = ()
+    """Other works, side by side, in place of a series."""
+    print: Print | None = None
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> "Work":
+        if self.layout and self.layout.labels:
+            check_caption(self.layout.labels)
+        if self.panels:
+            misplaced = [k for k in ("series", "where", "by", "method") if k in self.model_fields_set]
+            if misplaced := misplaced or [each.keyword for each in self.finish if each.moments]:
+                raise ValueError(f"`{misplaced[0]}` belongs to each work that `panels` names")
+        return self
 
     @property
     def moments(self) -> set[str]:
@@ -179,13 +196,21 @@ class Display(Options):
 class Show(Options):
     title: Text = NO_WORDS
     languages: Annotated[tuple[Annotated[str, AfterValidator(str.lower)], ...], ONE_OR_MANY] = ()
+    wording: dict[Annotated[str, AfterValidator(known_line)], Text] = {}
     series: dict[str, Series] = Field(min_length=1)
     works: dict[str, Work] = {}
     playlist: Annotated[tuple[Entry, ...], ONE_OR_MANY] = ()
     display: Display = Field(default_factory=Display)
+    print: Print = Field(default_factory=Print)
 
     _file: Path | None = PrivateAttr(None)
     _document: Node | None = PrivateAttr(None)
+    _written: Any = PrivateAttr(None)
+
+    @property
+    def written(self) -> Any:
+        """The plain values that it was made from."""
+        return self._written
 
     @property
     def file(self) -> Path | None:
@@ -197,10 +222,21 @@ class Show(Options):
         return self._file.absolute().parent if self._file else Path.cwd()
 
     @property
+    def speech(self) -> Wording:
+        return Wording(self.languages, self.wording)
+
+    @property
     def lettering(self) -> Lettering:
         return Lettering(
             self.display.background, self.display.font and self.path(self.display.font)
         )
+
+    def parts_of(self, work: str) -> list[str]:
+        """The works over a series that a work is made of: its panels, or else itself."""
+        return list(dict.fromkeys(self.works[work].panels or [work]))
+
+    def series_of(self, work: str) -> list[str]:
+        return list(dict.fromkeys(str(self.works[part].series) for part in self.parts_of(work)))
 
     def path(self, written: Path) -> Path:
         return Path(os.path.normpath(self.folder / os.path.expanduser(written)))

@@ -28,13 +28,14 @@ class Compositor:
         self._painted: list[tuple[slice, slice]] = []
         self._start: float | None = None
         self._mix = 1.0
+        self._overlay: tuple[Tile, ...] = ()
 
-    def show(self, shot: Shot, now: float) -> bool:
+    def show(self, shot: Shot, now: float, overlay: tuple[Tile, ...] = ()) -> bool:
         """Brings `frame` up to date. False if it has not changed."""
         if shot.start != self._start:
             np.copyto(self._from, self.frame)
         mix, same = shot.mix(now), shot.slide is self._slide and shot.start == self._start
-        if same and mix == self._mix:
+        if same and mix == self._mix and overlay == self._overlay:
             return False
         if shot.slide is not self._slide:
             self._paint(shot.slide)
@@ -43,17 +44,27 @@ class Compositor:
             cv2.addWeighted(self._from, 1 - mix, self._to, mix, 0, dst=self.frame)
         else:
             np.copyto(self.frame, self._to)
+        self._overlay = overlay
+        self._paste(overlay, self.frame)
         return True
 
     def _paint(self, slide: Slide) -> None:
         for area in self._painted:
             self._to[area] = self._blank[area]
-        self._painted = []
-        for tile in filter(None, map(self._turned, slide.tiles)):
+        self._painted = self._paste(slide.tiles, self._to)
+
+    def _paste(self, tiles: tuple[Tile, ...], frame: Array) -> list[tuple[slice, slice]]:
+        areas = []
+        for tile in filter(None, map(self._turned, tiles)):
             height, width = tile.pixels.shape[:2]
-            area = np.s_[tile.y : tile.y + height, tile.x : tile.x + width]
-            cv2.cvtColor(tile.pixels, cv2.COLOR_RGB2BGRA, dst=self._to[area])
-            self._painted.append(area)
+            areas.append(np.s_[tile.y : tile.y + height, tile.x : tile.x + width])
+            cv2.cvtColor(tile.pixels, cv2.COLOR_RGB2BGRA, dst=frame[areas[-1]])
+        return areas
+
+    def upright_point(self, x: int, y: int) -> tuple[int, int]:
+        """Where a point of the window lies on the screen as the visitor sees it."""
+        right, below = self.frame.shape[1] - 1 - x, self.frame.shape[0] - 1 - y
+        return {0: (x, y), 90: (y, right), 180: (right, below), 270: (below, x)}[self._rotate]
 
     def _turned(self, tile: Tile) -> Tile | None:
         width, height = self.upright

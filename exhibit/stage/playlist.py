@@ -32,6 +32,8 @@ class Hanging:
     slides: tuple[Slide, ...]
     count: int = 0
     is_complete: bool = True
+    has_picture: bool = True
+    """False for a card of words."""
 
 
 @dataclass(frozen=True)
@@ -54,16 +56,16 @@ class Playlist:
         self.works: dict[str, dict[str, Hanging]] = {entry.work: {} for entry in entries}
         self.position: Position | None = None
         self.paused = False
-        self._shot = Shot(opening)
+        self._opening, self._shot = opening, Shot(opening)
         self._due = 0.0
 
     def rehang(self, news: Rehang) -> None:
         """A picture that is still building up never replaces a fuller one."""
         groups = self.works.setdefault(news.work, {})
         for name, hanging in news.changed.items():
-            if hanging.count and "" in groups and not groups[""].count:
+            if hanging.has_picture and "" in groups and not groups[""].has_picture:
                 del groups[""]  # the waiting card
-            if not hanging.count and not hanging.is_complete and groups:
+            if not hanging.has_picture and not hanging.is_complete and groups:
                 continue
             if hanging.is_complete or name not in groups or hanging.count > groups[name].count:
                 groups[name] = hanging
@@ -79,6 +81,8 @@ class Playlist:
         slide = self._slide(self.position)
         if not slide:
             self._move(1, now, DISSOLVE)
+            if not self._slide(self.position) and self._shot.slide is not self._opening:
+                self._shot = Shot(self._opening, now, DISSOLVE)  # nothing taken down may linger
         elif now >= self._due and not self.paused:
             self._move(1, now)
         elif slide is not self._shot.slide:
@@ -94,6 +98,12 @@ class Playlist:
         self.paused = not self.paused
         if self.position:
             self._due = now + self._timing(self.position)[1]
+
+    def resume(self, now: float) -> None:
+        """Takes the screen back, with a whole hold."""
+        self._shot = Shot(self._slide(self.position) or self._shot.slide, now, DISSOLVE)
+        if self.position:
+            self._due = now + DISSOLVE + self._timing(self.position)[1]
 
     def go_to(self, work: str, group: str, now: float) -> None:
         for position in self._positions():

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import cv2
+import numpy as np
+
 from exhibit.core.geometry import Array, Region
 from exhibit.core.picture import Picture, dithered
 from exhibit.core.pixels import size_of
@@ -13,6 +16,8 @@ _CAPTION_TYPE = 0.026
 _MARGIN = 0.04
 _LEAST_COLUMN = 0.26  # narrower than this, a caption goes below the picture and not beside it
 _TITLE_TYPE = 0.055
+_EMBLEM_TYPE = 0.04
+_NOTE_TYPE = 0.022
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +82,28 @@ class Screen:
             tiles.append(Tile((self.size[0] - size_of(block)[0]) // 2, y, block))
             y += len(block) + gap
         return Slide(tuple(tiles))
+
+    def emblem_slide(self, emblem: Array, line: str) -> Slide:
+        words = self.lettering.set(line, self.length(_EMBLEM_TYPE), self.length(0.85), 0.72)
+        top = max(0, (self.size[1] - len(emblem) - len(words)) * 2 // 5)
+        return Slide(
+            (
+                Tile((self.size[0] - size_of(emblem)[0]) // 2, top, emblem),
+                Tile((self.size[0] - size_of(words)[0]) // 2, top + len(emblem), words),
+            )
+        )
+
+    def corner_note(self, line: str) -> Tile:
+        margin = self.length(_MARGIN / 2)
+        words = self.lettering.set(
+            line, self.length(_NOTE_TYPE), self.size[0] - 4 * margin, 0.6, "left"
+        )
+        ground = np.rint(np.multiply(self.lettering.background, 255)).tolist()
+        pad = margin // 2
+        padded = cv2.copyMakeBorder(
+            words, pad, pad, margin, margin, cv2.BORDER_CONSTANT, value=ground
+        )
+        return Tile(0, 0, padded)
 
     def _drawn(self, picture: Picture, size: Size) -> Array:
         region = Region.whole(size)

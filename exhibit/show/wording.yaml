@@ -1,0 +1,161 @@
+# Everything that the wall says by itself. A show replaces any line under `wording:`.
+waiting:
+  en: Waiting for the first picture
+  fr: En attendant la première image
+  de: Das erste Bild wird erwartet
+  es: Esperando la primera imagen
+gathering:
+  en: The portrait appears once {min_group} people have joined
+  fr: Le portrait apparaît dès que {min_group} personnes y participent
+  de: Das Porträt erscheint, sobald {min_group} Menschen dabei sind
+  es: El retrato aparece cuando se hayan unido {min_group} personas
+so_far:
+  en: "{count} so far"
+  fr: "{count} jusqu’ici"
+  de: bisher {count}
+  es: "{count} hasta ahora"
+invite:
+  en: Add your face to the portrait
+  fr: Ajoutez votre visage au portrait
+  de: Werden Sie Teil des Porträts
+  es: Sume su rostro al retrato
+step_up:
+  en: Stand in front of the screen
+  fr: Placez-vous devant l’écran
+  de: Treten Sie vor den Bildschirm
+  es: Colóquese frente a la pantalla
+closer:
+  en: Come a little closer
+  fr: Approchez-vous un peu
+  de: Kommen Sie etwas näher
+  es: Acérquese un poco
+step_back:
+  en: Step back a little, to the middle
+  fr: Reculez un peu, vers le centre
+  de: Etwas zurück, zur Mitte
+  es: Retroceda un poco, hacia el centro
+look_here:
+  en: Look this way
+  fr: Regardez par ici
+  de: Schauen Sie hierher
+  es: Mire hacia aquí
+one_at_a_time:
+  en: One at a time, please
+  fr: Une personne à la fois
+  de: Bitte einzeln
+  es: De uno en uno, por favor
+notice:
+  en: Your picture stays on this machine for {keep}, and until then you can remove it. After that, only the average remains.
+  fr: Votre image reste {keep} sur cette machine, et vous pouvez la retirer d’ici là. Ensuite, seule la moyenne demeure.
+  de: Ihr Bild bleibt {keep} auf diesem Gerät, so lange können Sie es entfernen. Danach bleibt nur der Durchschnitt.
+  es: Su imagen permanece {keep} en este equipo, y hasta entonces puede retirarla. Después solo queda el promedio.
+notice_forever:
+  en: Your picture is kept on this machine until you ask for it to be removed.
+  fr: Votre image est conservée sur cette machine jusqu’à ce que vous en demandiez le retrait.
+  de: Ihr Bild bleibt auf diesem Gerät, bis Sie um seine Löschung bitten.
+  es: Su imagen se conserva en este equipo hasta que pida retirarla.
+join:
+  en: Press to join
+  fr: Appuyez pour participer
+  de: Zum Mitmachen drücken
+  es: Pulse para unirse
+automatic:
+  en: Hold still to join, or step away
+  fr: Ne bougez plus pour participer, ou éloignez-vous
+  de: Stillhalten zum Mitmachen, oder weitergehen
+  es: No se mueva para unirse, o aléjese
+skip:
+  en: Skip
+  fr: Passer
+  de: Überspringen
+  es: Omitir
+hold_still:
+  en: Hold still
+  fr: Ne bougez plus
+  de: Bitte stillhalten
+  es: No se mueva
+again:
+  en: That did not work. Please try again.
+  fr: Cela n’a pas fonctionné. Veuillez réessayer.
+  de: Das hat nicht geklappt. Bitte noch einmal.
+  es: No ha funcionado. Inténtelo de nuevo.
+thanks:
+  en: You are visitor {number}
+  fr: Vous êtes le visiteur {number}
+  de: Sie sind Gast Nr. {number}
+  es: Es el visitante {number}
+held:
+  en: Thank you. An attendant will add it shortly.
+  fr: Merci. Un membre de l’équipe l’ajoutera bientôt.
+  de: Danke. Die Aufsicht fügt es in Kürze hinzu.
+  es: Gracias. El personal lo añadirá en breve.
+code:
+  en: To be removed in the next {keep}, give an attendant this code
+  fr: Pour un retrait d’ici {keep}, donnez ce code au personnel
+  de: Mit diesem Code entfernt die Aufsicht Ihr Bild binnen {keep}
+  es: Para retirarse en {keep}, dé este código al personal
+code_forever:
+  en: To be removed, give an attendant this code
+  fr: Pour un retrait, donnez ce code au personnel
+  de: Mit diesem Code entfernt die Aufsicht Ihr Bild
+  es: Para retirarse, dé este código al personal
+undo:
+  en: Undo
+  fr: Annuler
+  de: Rückgängig
+  es: Deshacer
+undo_hint:
+  en: or hold the button down
+  fr: ou maintenez le bouton
+  de: oder die Taste gedrückt halten
+  es: o mantenga pulsado el botón
+undone:
+  en: Removed. Nothing was kept.
+  fr: Retiré. Rien n’a été conservé.
+  de: Entfernt. Nichts wurde gespeichert.
+  es: Retirado. No se ha guardado nada.
+not_undone:
+  en: It could not be removed. Please ask an attendant.
+  fr: Le retrait a échoué. Adressez-vous au personnel.
+  de: Das Entfernen ist fehlgeschlagen. Bitte fragen Sie die Aufsicht.
+  es: No se ha podido retirar. Consulte al personal.
+invite_page:
+  en: Lay your page down
+  fr: Posez votre page
+  de: Legen Sie Ihr Blatt auf
+  es: Coloque su página
+notice_page:
+  en: A picture of it is kept on this machine.
+  fr: Une image en est conservée sur cette machine.
+  de: Ein Bild davon bleibt auf diesem Gerät.
+  es: Se guarda una imagen en este equipo.
+hands_away:
+  en: Hands away
+  fr: Retirez vos mains
+  de: Hände aus dem Bild
+  es: Retire las manos
+thanks_page:
+  en: Your page has joined
+  fr: Votre page est ajoutée
+  de: Ihr Blatt ist dabei
+  es: Su página se ha sumado
+no_camera:
+  en: Camera not connected
+  fr: Caméra non connectée
+  de: Kamera nicht angeschlossen
+  es: Cámara no conectada
+frozen_camera:
+  en: The camera’s picture has frozen
+  fr: L’image de la caméra est figée
+  de: Das Kamerabild steht still
+  es: La imagen de la cámara se ha congelado
+black_camera:
+  en: The camera sees only black
+  fr: La caméra ne voit que du noir
+  de: Die Kamera sieht nur Schwarz
+  es: La cámara solo ve negro
+disk_full:
+  en: Joining is paused, as the disk is full
+  fr: Participation suspendue, le disque est plein
+  de: Mitmachen pausiert, der Speicher ist voll
+  es: Participación en pausa, el disco está lleno

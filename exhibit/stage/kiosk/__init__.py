@@ -1,0 +1,1 @@
+"""A visit to the kiosk: its steps, and the screen at each."""
