@@ -19,7 +19,7 @@ from exhibit.core.pixels import Loaded, Source, as_grey, as_rgb
 from exhibit.core.placement import Placement
 from exhibit.sources.formats import ImageFile, read_headers
 
-NATURAL_SCENES = ["coast", "forest", "mountain", "opencountry"]
+NATURAL_SCENES = ["coast", "forest", "mountain", "Opencountry"]
 INNER_FACE = 109  # the first so many of the London authors' landmarks
 
 
