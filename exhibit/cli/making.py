@@ -12,6 +12,14 @@ from exhibit.cli.terminal import counted, progress_bars, reporting, say
 
 commands = typer.Typer()
 
+Dpi = Annotated[float | None, typer.Option(help="For a size in cm, mm or in. Default: 300.")]
+Border = Annotated[
+    str | None, typer.Option(metavar="LENGTH", help="Bare paper around a print, such as 5cm.")
+]
+Profile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Convert a print to this ICC profile.")
+]
+
 
 @commands.command()
 def average(
@@ -19,13 +27,17 @@ def average(
         list[Path], typer.Argument(metavar="INPUT...", help="Folders, globs, images, PDFs, videos.")
     ],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="A .png, .jpg, .tif or .webp.")
+        Path, typer.Option("--output", "-o", metavar="FILE", help="A png, jpg, tif, webp or pdf.")
     ],
     align: Annotated[str, typer.Option(help="Such as face, or '{face: {warp: eyes}}'.")] = "fit",
     method: Annotated[str, typer.Option(help="Such as palimpsest.")] = "mean",
     finish: Annotated[list[str] | None, typer.Option(help="Such as levels. May repeat.")] = None,
-    size: Annotated[str | None, typer.Option(help="Such as 600x750 or 20x25cm.")] = None,
-    dpi: Annotated[float, typer.Option(help="For a size in cm, mm or in.")] = 300,
+    size: Annotated[
+        str | None, typer.Option(help="Such as 600x750, or for a print 100x125cm.")
+    ] = None,
+    dpi: Dpi = None,
+    border: Border = None,
+    profile: Profile = None,
     step: Annotated[str, typer.Option(help="Of a video: every 10 frames, or every 2s.")] = "1",
     report: ReportFile = None,
 ) -> None:
@@ -42,6 +54,8 @@ def average(
             finish=finish or (),
             size=size,
             dpi=dpi,
+            border=border,
+            profile=profile,
             step=step,
             progress=progress,
         )
@@ -57,18 +71,59 @@ def render(
         list[str] | None, typer.Argument(metavar="[WORK]...", help="Default: every work.")
     ] = None,
     size: Annotated[str | None, typer.Option(help="Pictures fit within it: 1920x1080.")] = None,
-    format: Annotated[str, typer.Option(help="png, jpg, tif (16 bits) or webp.")] = "png",
+    format: Annotated[
+        str | None,
+        typer.Option(
+            help="png, jpg, tif (16 bits), webp or pdf. Default: png, or for a print tif."
+        ),
+    ] = None,
+    print: Annotated[
+        bool, typer.Option("--print", help="Make prints, as the show's `print` keys say.")
+    ] = False,
+    dpi: Dpi = None,
+    border: Border = None,
+    profile: Profile = None,
     report: ReportFile = None,
     data: DataFolder = None,
 ) -> None:
-    """Write a show's pictures as stills.
+    """Write a show's pictures as stills or prints.
 
     Example: exhibit render autumn.yaml decades -o stills
     """
     with reporting(report) as reports, progress_bars() as progress:
         reports.append(
             exhibit.render(
-                show, output, works or (), size=size, format=format, data=data, progress=progress
+                show,
+                output,
+                works or (),
+                size=size,
+                format=format,
+                print=print,
+                dpi=dpi,
+                border=border,
+                profile=profile,
+                data=data,
+                progress=progress,
             )
         )
     say(f"Wrote {counted(len(reports[0].pictures), 'picture')} to {output}", sys.stdout)
+
+
+@commands.command()
+def film(
+    show: ShowFile,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="An .mp4.")],
+    size: Annotated[str, typer.Option(metavar="WxH", help="Of the frame.")] = "1920x1080",
+    fps: Annotated[float, typer.Option(help="Frames a second.")] = 30,
+    report: ReportFile = None,
+    data: DataFolder = None,
+) -> None:
+    """Write the playlist as a film that loops.
+
+    Example: exhibit film autumn.yaml -o autumn.mp4
+    """
+    from exhibit.output.film import film
+
+    with reporting(report) as reports, progress_bars() as progress:
+        reports.append(film(show, output, size=size, fps=fps, data=data, progress=progress))
+    say(f"Wrote {output} with {counted(len(reports[0].pictures), 'picture')}", sys.stdout)

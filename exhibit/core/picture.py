@@ -1,7 +1,8 @@
 """A picture draws any region at any size, so a print is the screen picture, only finer."""
 
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
@@ -12,12 +13,13 @@ from exhibit.core.draw import Grid, remapped
 from exhibit.core.geometry import Array, Region, moved, to_canvas
 from exhibit.core.pixels import as_rgb, size_of
 from exhibit.core.placement import Bend
-from exhibit.core.units import fitted
+from exhibit.core.units import Size, fitted
 
 PREVIEW_SIDE = 768
 """Finishes are measured at this size whatever the output, so that every size looks the same."""
 
 _NOISE_SIDE = 512
+_CUBIC_REACH = 3  # pixels
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,8 @@ class Patch:
     def over(self, background: tuple[float, float, float]) -> Array:
         if self.coverage is None:
             return self.colour
-        ground = np.array(background, np.float32)
-        return ground + (self.colour - ground) * self.coverage[..., None]
+        ground = filled(size_of(self.colour), background)
+        return ground + (self.colour - ground) * as_rgb(self.coverage)
 
 
 class Picture(ABC):
@@ -48,30 +50,59 @@ class Picture(ABC):
     @abstractmethod
     def draw(self, region: Region) -> Patch: ...
 
+    def whole(self, side: int) -> Patch:
+        """All of it, so many pixels along its longer side."""
+        return self.draw(Region.whole(fitted(self.aspect, (side, side))))
+
     @cached_property
     def preview(self) -> Patch:
-        return self.draw(Region.whole(fitted(self.aspect, (PREVIEW_SIDE, PREVIEW_SIDE))))
+        return self.whole(PREVIEW_SIDE)
+
+
+class Plane:
+    """`float32` values that span the canvas, resampled on demand, through a bend if given."""
+
+    def __init__(self, values: Array, bend: Bend | None = None) -> None:
+        self._values, self._bend = values, bend
+        self._reduced = values
+        self._reducing = threading.Lock()
+
+    def draw(self, region: Region) -> Array:
+        """The result may be a view of the values, and may overshoot them a little."""
+        values = self._for_canvas(region.canvas)
+        if region.canvas == size_of(values) and not self._bend:
+            return values[region.y : region.y + region.height, region.x : region.x + region.width]
+        grid = Grid(region)
+        positions = moved(np.linalg.inv(to_canvas(size_of(values))), grid.bent(self._bend))
+        # Only the part that is reached is read, as the values may lie on disk.
+        last = np.subtract(size_of(values), 1)
+        left, top = np.clip(positions.min(axis=(0, 1)) - _CUBIC_REACH, 0, last).astype(int)
+        right, bottom = np.clip(positions.max(axis=(0, 1)) + _CUBIC_REACH, 0, last).astype(int)
+        reached = values[top : bottom + 1, left : right + 1]
+        return remapped(reached, grid.spread(positions - (left, top)), cv2.INTER_CUBIC)
+
+    def _for_canvas(self, canvas: Size) -> Array:
+        """The latest reduction is kept, since every tile of a print asks for the same."""
+        if canvas[1] >= self._values.shape[0]:
+            return self._values
+        with self._reducing:
+            if size_of(self._reduced) != canvas:
+                self._reduced = cv2.resize(self._values, canvas, interpolation=cv2.INTER_AREA)
+            return self._reduced
 
 
 class Plate(Picture):
-    """A picture held as pixels, grey or RGB, and resampled on demand, through a bend if given."""
+    """A picture held as pixels, grey or RGB."""
 
     def __init__(self, colour: Array, coverage: Array | None = None, bend: Bend | None = None):
         self.colour, self.coverage, self.bend = colour, coverage, bend
         self.aspect = colour.shape[1] / colour.shape[0]
+        self._colour = Plane(colour, bend)
+        self._coverage = None if coverage is None else Plane(coverage, bend)
 
     def draw(self, region: Region) -> Patch:
-        coverage = None if self.coverage is None else self._sampled(self.coverage, region)
-        return Patch(as_rgb(self._sampled(self.colour, region)), coverage)
-
-    def _sampled(self, plane: Array, region: Region) -> Array:
-        if region.canvas[1] < plane.shape[0]:
-            plane = cv2.resize(plane, region.canvas, interpolation=cv2.INTER_AREA)
-        if region.canvas == size_of(plane) and not self.bend:
-            return plane[region.y : region.y + region.height, region.x : region.x + region.width]
-        grid = Grid(region)
-        positions = moved(np.linalg.inv(to_canvas(size_of(plane))), grid.bent(self.bend))
-        return remapped(plane, grid.spread(positions), cv2.INTER_CUBIC).clip(0, 1)
+        coverage = self._coverage.draw(region).clip(0, 1) if self._coverage else None
+        return Patch(as_rgb(self._colour.draw(region).clip(0, 1)), coverage)
 
 
 class Toned(Picture):
@@ -83,6 +114,11 @@ class Toned(Picture):
     def draw(self, region: Region) -> Patch:
         patch = self._picture.draw(region)
         return replace(patch, colour=self._tone(patch.colour, region))
+
+
+def filled(size: Size, colour: Sequence[float] | Array) -> Array:
+    """An area of one colour. NumPy is many times slower to broadcast three values."""
+    return np.tile(np.tile(np.asarray(colour, np.float32), (size[0], 1)), (size[1], 1, 1))
 
 
 def dithered(colour: Array, region: Region) -> Array:

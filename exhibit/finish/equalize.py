@@ -10,7 +10,7 @@ from pydantic import Field
 from exhibit.core.draw import remapped
 from exhibit.core.geometry import Array, Region
 from exhibit.core.picture import Patch, Picture, Toned
-from exhibit.finish.finish import Channels, Finish, planes, with_planes
+from exhibit.finish.finish import Channels, Finish, Means, planes, previews, with_planes
 
 _BINS = 512
 _CELLS = 32  # along each side, for local curves
@@ -38,9 +38,9 @@ class Equalize(Finish):
         0.12, ge=0.03, le=1, description="Of a neighbourhood, as a fraction of the canvas."
     )
 
-    def apply(self, pictures: Sequence[Picture]) -> list[Picture]:
+    def apply(self, pictures: Sequence[Picture], means: Sequence[Means] = ()) -> list[Picture]:
         cells = _CELLS if self.scope == "local" else 1
-        counts = sum(_histograms(picture.preview, self.channels, cells) for picture in pictures)
+        counts = sum(_histograms(patch, self.channels, cells) for patch in previews(pictures))
         curves = [self._curves(channel) for channel in np.asarray(counts)]
 
         def spread(colour: Array, region: Region) -> Array:

@@ -1,7 +1,7 @@
 """What every finish does: measure small copies once, then apply to any region."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, Literal
 
 import cv2
@@ -9,19 +9,34 @@ import numpy as np
 
 from exhibit.core.geometry import Array
 from exhibit.core.options import Operator
-from exhibit.core.picture import Picture
+from exhibit.core.picture import PREVIEW_SIDE, Patch, Picture
 from exhibit.core.pixels import as_grey, as_rgb
 
 Channels = Literal["lightness", "rgb"]
+Means = Mapping[str, Array]
+"""By moment, the mean over the members of the group that a picture was made from."""
+
+_LEAST_SIDE = 96
 
 
 class Finish(Operator):
     moments: ClassVar[tuple[str, ...]] = ()
-    """The group's sums that it needs."""
+    """The means that it must be given."""
 
     @abstractmethod
-    def apply(self, pictures: Sequence[Picture]) -> list[Picture]:
-        """Pictures that are given together share one tone scale."""
+    def apply(self, pictures: Sequence[Picture], means: Sequence[Means] = ()) -> list[Picture]:
+        """Pictures that are given together share one tone scale. Each has its own `means`."""
+
+
+def previews(pictures: Sequence[Picture]) -> list[Patch]:
+    """Small copies to measure, which together hold about as many pixels as one preview."""
+    side = max(_LEAST_SIDE, round(PREVIEW_SIDE / len(pictures) ** 0.5))
+    return [picture.whole(side) for picture in pictures]
+
+
+def lightened(colour: Array, step: Array) -> Array:
+    """Every channel raised by the same step, so that detail brings no colour fringes."""
+    return (colour + as_rgb(step)).clip(0, 1)
 
 
 def planes(colour: Array, channels: Channels) -> Sequence[Array]:

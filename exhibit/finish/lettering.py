@@ -1,5 +1,6 @@
 """Sets text in lines, as pixels."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,6 +20,7 @@ Rgb = tuple[float, float, float]
 Justify = Literal["left", "center"]
 
 LEADING = 1.35
+_FINE_TYPE = 64  # pixels: from here up, fitting letters to the pixel grid no longer alters them
 _LONGEST_TEXT = 2000  # characters; no wall holds more
 
 
@@ -51,9 +53,21 @@ class Lettering:
             justify,
         )
 
+    def ems(self, line: str) -> float:
+        """Its length, in multiples of the type's size."""
+        return _font(self.font, _FINE_TYPE).getlength(line) / _FINE_TYPE
+
+    def wrapped(self, text: str, ems: float) -> str:
+        """Broken into lines that hold at every size of type."""
+        return "\n".join(_lines(text, _font(self.font, _FINE_TYPE), ems * _FINE_TYPE + 1))
+
+    def mask(self, text: str, type_size: float) -> Array:
+        """8-bit cover of the ink of centred lines, in the same proportions at any size."""
+        return _mask(text, self.font, type_size)
+
 
 @lru_cache(maxsize=32)
-def _font(file: Path | None, height: int) -> "FreeTypeFont":
+def _font(file: Path | None, height: float) -> "FreeTypeFont":
     from PIL import ImageFont
 
     bundled = files("font_source_serif_pro") / "files" / "SourceSerifPro-Regular.otf"
@@ -69,8 +83,7 @@ def _set(
 ) -> Array:
     from PIL import Image, ImageDraw
 
-    paragraphs = text[:_LONGEST_TEXT].strip().split("\n")
-    lines = [line for paragraph in paragraphs for line in _balanced(paragraph, font, width)]
+    lines = _lines(text, font, width)
     pitch = round(font.size * LEADING)
     size = min(max(width, 1), round(max(map(font.getlength, lines))) + 2), pitch * len(lines)
     image = Image.new("RGB", size, _levels(background))
@@ -78,6 +91,25 @@ def _set(
     for row, line in enumerate(lines):
         ImageDraw.Draw(image).text((x, (row + 0.5) * pitch), line, _levels(ink), font, anchor)
     return np.asarray(image)
+
+
+@lru_cache(maxsize=64)
+def _mask(text: str, file: Path | None, type_size: float) -> Array:
+    from PIL import Image, ImageDraw
+
+    finer = math.ceil(_FINE_TYPE / max(type_size, 1))
+    font, lines = _font(file, max(type_size, 1) * finer), text.split("\n")
+    pitch = font.size * LEADING
+    size = math.ceil(max(map(font.getlength, lines)) + font.size), math.ceil(pitch * len(lines))
+    image = Image.new("L", size)
+    for row, line in enumerate(lines):
+        ImageDraw.Draw(image).text((size[0] / 2, (row + 0.5) * pitch), line, 255, font, "mm")
+    return np.asarray(image.reduce(finer))
+
+
+def _lines(text: str, font: "FreeTypeFont", width: float) -> list[str]:
+    paragraphs = text[:_LONGEST_TEXT].strip().split("\n")
+    return [line for paragraph in paragraphs for line in _balanced(paragraph, font, width)]
 
 
 def _balanced(paragraph: str, font: "FreeTypeFont", width: float) -> list[str]:

@@ -1,27 +1,26 @@
-"""How much fine detail an image has, band by band and place by place."""
+"""How much fine detail an image has, octave by octave and place by place."""
 
 import cv2
 import numpy as np
 
+from exhibit.core import octaves
 from exhibit.core.draw import Layer
-from exhibit.core.pixels import as_grey, size_of
-from exhibit.core.units import fitted
-
-MAP_SIDE = 96
-BANDS = 3
+from exhibit.core.pixels import size_of
 
 
 def detail(layer: Layer) -> Layer:
-    """A small `uint16` map, with a channel for each octave of lightness, the finest first."""
-    grey = as_grey(layer.pixels).astype(np.float32) / np.iinfo(layer.pixels.dtype).max
-    size = fitted(grey.shape[1] / grey.shape[0], (MAP_SIDE, MAP_SIDE))
-    maps = []
-    for _ in range(BANDS):
-        coarser = cv2.pyrDown(grey)
-        band = cv2.absdiff(grey, cv2.pyrUp(coarser, dstsize=size_of(grey)))
-        maps.append(cv2.resize(band, size, interpolation=cv2.INTER_AREA))
-        grey = coarser
+    """A small `uint16` map for each of `OCTAVES`, one below another. The layer is a whole canvas.
+
+    It holds the square root of the strength, so that a hard edge in a few images counts for
+    little in the mean. An octave too fine for the canvas is 0.
+    """
+    canvas = size_of(layer.pixels)
+    aspect, finest = canvas[0] / canvas[1], octaves.finest_octave(canvas)
+    lightness = octaves.lightness_at(layer.pixels, octaves.octave_size(aspect, finest))
+    size = octaves.map_size(aspect)
+    maps = dict.fromkeys(octaves.OCTAVES, np.zeros(size[::-1], np.float32))
+    maps |= {side: octaves.strength(band, size) for side, band in octaves.split(lightness, finest)}
     weight = layer.weight
     if weight is not None:
-        weight = cv2.resize(weight, size, interpolation=cv2.INTER_AREA)
-    return Layer(np.rint(np.dstack(maps) * 65535).astype(np.uint16), weight)
+        weight = np.tile(cv2.resize(weight, size), (len(maps), 1))
+    return Layer(np.rint(np.sqrt(np.vstack([*maps.values()])) * 65535).astype(np.uint16), weight)

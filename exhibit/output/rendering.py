@@ -1,29 +1,29 @@
-"""Renders a show, or one average, to stills."""
+"""Renders a show, or one average, to stills or prints."""
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from exhibit.core import units
 from exhibit.core.errors import ExhibitError, Mistake
 from exhibit.core.geometry import Array
 from exhibit.core.units import Size
-from exhibit.output.stills import (
-    StillNames,
-    check_not_a_source,
-    format_of,
-    is_composite,
-    write_still,
-)
+from exhibit.finish.layouts import Grid
+from exhibit.output.destination import StillNames, check_free, format_of, is_composite
+from exhibit.output.stills import Still, check_print
 from exhibit.show.document import read_document
-from exhibit.show.loading import check_sources, load_show, make_show
+from exhibit.show.loading import check_sources, load_show, make_print, make_show
 from exhibit.show.model import Show
 from exhibit.store.data import DataFolder
+from exhibit.studio.darkroom import Composite
 from exhibit.studio.report import Report, Written
-from exhibit.studio.studio import Composite, Studio
+from exhibit.studio.studio import Studio
 from exhibit.studio.workshop import Progress
+
+SOFT_PRINTS = "prints larger than their sources"
 
 Pathlike = str | os.PathLike[str]
 Notation = str | dict[str, Any]
@@ -61,19 +61,25 @@ def average(
     method: Notation = "mean",
     finish: Notation | Sequence[Notation] = (),
     size: str | Size | None = None,
-    dpi: float = 300,
+    dpi: float | None = None,
+    border: str | None = None,
+    profile: Pathlike | None = None,
     step: int | str = 1,
     progress: Progress | None = None,
 ) -> Average:
-    """Layers folders, globs or files into one picture, and writes it if `output` is given."""
+    """Layers folders, globs or files into one picture, and writes it if `output` is given.
+
+    A size on paper, a `dpi`, a `border` or a `profile` makes it a print.
+    """
     places = [
         Path(each) for each in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
     ]
-    box, file = _box(size, dpi), Path(output) if output else None
-    if file:
-        format_of(file.suffix)
-        if is_composite(file):  # as a shell's *.png names it the second time
-            places = [place for place in places if place.absolute() != file.absolute()]
+    file = Path(output) if output else None
+    if file and is_composite(file):  # as a shell's *.png names it the second time
+        places = [place for place in places if place.absolute() != file.absolute()] or places
+    format = format_of(file.suffix) if file else None
+    settings = make_print(size=size, dpi=dpi, border=border, profile=profile, format=format)
+    is_print = bool(dpi or border or profile or _is_on_paper(size))
     finishes = [_read(each) for each in ([finish] if isinstance(finish, str | dict) else finish)]
     series = {"images": places, "align": _read(align), "step": str(step)}
     work = {
@@ -82,18 +88,22 @@ def average(
             one for each in finishes for one in (each if isinstance(each, list) else [each])
         ],
     }
-    series["aspect"] = box and f"{box[0]}:{box[1]}"
+    check_print(settings, Path.cwd())
+    if box := settings.box():
+        series["aspect"] = f"{box[0]}:{box[1]}"
     show = make_show({"series": {"images": series}, "works": {"average": work}})
     check_sources(show)
+    if file:
+        check_free(file, show)
     with Studio(show, box, progress=progress) as studio:
-        if file:
-            check_not_a_source(file, _sources(studio))
-        composites, report = list(studio.composites()), studio.report()
+        composites = list(studio.composites())
+        if len(composites) > 1:
+            composites = studio.laid_out("average", Grid())
+        chosen = settings if is_print else None
+        stills = [Still(show, each, file, chosen, settings.dpi) for each in composites if file]
+        report = _write(stills, studio)
     if not composites:
         raise NothingToShow(report.why_empty("images"), report)
-    if file:
-        write_still(composites[0], file, dpi=dpi)
-        report.pictures.append(_written(composites[0], file))
     return Average(composites[0], report)
 
 
@@ -103,56 +113,96 @@ def render(
     works: Sequence[str] = (),
     *,
     size: str | Size | None = None,
-    format: str = "png",
+    format: str | None = None,
+    print: bool = False,
+    dpi: float | None = None,
+    border: str | None = None,
+    profile: Pathlike | None = None,
     data: Pathlike | None = None,
     progress: Progress | None = None,
 ) -> Report:
-    """Writes the pictures of the named works, or of all, into a folder. Each fits within `size`."""
+    """Writes the pictures of the named works, or of all, into a folder. Each fits within `size`.
+
+    With `print`, each is made as the `print` keys of the show say, unless it is said here.
+    """
     show = show if isinstance(show, Show) else load_show(show)
-    format_of(format)
-    folder, names = Path(output), StillNames()
+    folder, names, print = Path(output), StillNames(), bool(print or border or profile)
     if folder.is_file():
         raise Mistake(f"{folder} is a file. Give a folder for the pictures")
-    with Studio(
-        show, _box(size, 300), works=works, data=DataFolder.of(show.file, data), progress=progress
-    ) as studio:
-        check_sources(studio.show)
-        sources = _sources(studio)
+    profile = profile and Path(profile).expanduser().absolute()
+    kind = format_of(format) if format else None if print else "png"
+    asked = make_print(size=size, dpi=dpi, border=border, profile=profile, format=kind)
+    settings = {
+        name: show.print.overridden(work.print).overridden(asked) if print else asked
+        for name, work in show.works.items()
+        if name in (works or show.works)
+    }
+    for each in set(settings.values()):
+        check_print(each, show.folder)
 
-        def write(job: tuple[Composite, Path]) -> Written:
-            check_not_a_source(job[1], sources)
-            write_still(*job, background=studio.show.display.background)
-            return _written(*job)
+    def still(composite: Composite) -> Still:
+        own = settings[composite.work]
+        file = folder / f"{names.next(composite)}.{(format or own.format).lower().lstrip('.')}"
+        return Still(show, composite, file, own if print else None, own.dpi)
 
-        extension = format.lower().lstrip(".")
-        jobs = ((each, folder / f"{names.next(each)}.{extension}") for each in studio.composites())
-        pictures = list(studio.workshop.run(write, jobs))
-        report = studio.report()
-    report.pictures = pictures
-    made = {picture.work for picture in pictures}
-    if empty := [
-        f"{name}: {report.why_empty(str(work.series))}"
-        for name, work in studio.show.works.items()
-        if name not in made
-    ]:
-        if not made:
-            raise NothingToShow("\n".join(empty), report)
-        report.notes["works with no picture"] = empty
+    report = Report()
+    # The works of one size are made together, so that their images are read once.
+    by_box: dict[Size | None, list[str]] = {}
+    for name in works or show.works:
+        by_box.setdefault(settings.get(name, asked).box(), []).append(name)
+    for box, chosen in by_box.items():
+        kept = DataFolder.of(show.file, data)
+        with Studio(show, box, works=chosen, data=kept, progress=progress) as studio:
+            check_sources(studio.show)
+            _merge(report, _write(map(still, studio.composites()), studio))
+    note_empty_works(report, show, settings, {picture.work for picture in report.pictures})
     return report
 
 
-def _sources(studio: Studio) -> list[str]:
-    names = dict.fromkeys(str(work.series) for work in studio.show.works.values())
-    return [file for name in names for file in studio.collection(name).files()]
+def note_empty_works(report: Report, show: Show, works: Iterable[str], made: set[str]) -> None:
+    """Raises if none was made."""
+    empty = [
+        f"{name}: {report.why_empty(show.series_of(name)[0])}" for name in works if name not in made
+    ]
+    if empty and not made:
+        raise NothingToShow("\n".join(empty), report)
+    if empty:
+        report.notes["works with no picture"] = empty
 
 
-def _box(size: str | Size | None, dpi: float) -> Size | None:
-    if not 1 <= dpi <= 10_000:
-        raise Mistake(f"dpi: expected from 1 to 10,000, not {dpi:g}")
-    try:
-        return units.size(size, dpi) if size else None
-    except ValueError as error:
-        raise Mistake(f"size: {error}") from None
+def _write(stills: Iterable[Still], studio: Studio) -> Report:
+    """Small stills are written side by side, and a large one by all the workers together."""
+    pictures: list[Written] = []
+    soft: list[str] = []
+
+    def write(still: Still) -> tuple[Written, str | None]:
+        return still.write(studio.workshop), still.softness()
+
+    for is_small, run in groupby(stills, lambda still: still.is_small):
+        for written, softness in (studio.workshop.run if is_small else map)(write, run):
+            pictures.append(written)
+            soft += [softness] if softness else []
+    report = studio.report()
+    report.pictures = pictures
+    report.notes |= {SOFT_PRINTS: soft} if soft else {}
+    return report
+
+
+def _merge(report: Report, more: Report) -> None:
+    rows = {(row.series, row.name): row for row in report.inputs}
+    rows |= {
+        (row.series, row.name): row
+        for row in more.inputs
+        if row.used or (row.series, row.name) not in rows
+    }
+    report.inputs = [*rows.values()] if report.inputs else more.inputs
+    report.pictures += more.pictures
+    for heading, names in more.notes.items():
+        report.notes[heading] = list(dict.fromkeys([*report.notes.get(heading, ()), *names]))
+
+
+def _is_on_paper(size: str | Size | None) -> bool:
+    return isinstance(size, str) and not re.fullmatch(r"[\d\W]*(p?x[\d\W]*)*", size.lower())
 
 
 def _read(notation: Notation) -> Any:
@@ -160,8 +210,3 @@ def _read(notation: Notation) -> Any:
         return notation
     text = f"[{notation}]" if "," in notation and not set(notation) & set("{[") else notation
     return read_document(text, notation).plain()
-
-
-def _written(composite: Composite, file: Path) -> Written:
-    group, label = composite.group or None, composite.label or None
-    return Written(composite.work, group, label, file.name, composite.count)

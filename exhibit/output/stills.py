@@ -1,104 +1,147 @@
-"""Writes pictures as image files."""
+"""Writes pictures as stills and as prints."""
 
-import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import cv2
-import numpy as np
-
-from exhibit.core.errors import ExhibitError, Mistake, Unusable
-from exhibit.core.geometry import Region
-from exhibit.core.picture import dithered
-from exhibit.core.table import folded, safe_name
-from exhibit.sources.formats import read_headers
-from exhibit.sources.formats.reader import XMP_NAMESPACE
+from exhibit.core.errors import Mistake
+from exhibit.core.picture import Picture
+from exhibit.core.units import Size, fitted
+from exhibit.finish.layouts.mount import Box, Mount, Plan
+from exhibit.finish.lettering import Lettering
+from exhibit.output import provenance
+from exhibit.output.destination import check_free, format_of
+from exhibit.output.strips import Pixels
+from exhibit.show.model import Show
+from exhibit.show.printing import Print
 from exhibit.store.files import replacing
-from exhibit.studio.studio import Composite
+from exhibit.studio.darkroom import Composite
+from exhibit.studio.report import Written
+from exhibit.studio.workshop import Workshop
 
-FORMATS: dict[str, dict[str, Any]] = {
-    "png": {"compression": 2, "filter": "up"},  # dither leaves little for a higher effort to gain
-    "jpg": {"Q": 95, "subsample_mode": "off", "optimize_coding": True},
-    "tif": {"compression": "deflate", "level": 1},
-    "webp": {"Q": 95, "effort": 2},
-}
-_SPELLINGS = {"jpeg": "jpg", "tiff": "tif"}
-_XMP = (
-    '<x:xmpmeta xmlns:x="adobe:ns:meta/">'
-    '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
-    f'<rdf:Description xmlns:exhibit="{XMP_NAMESPACE}" exhibit:count="{{count}}"/>'
-    "</rdf:RDF></x:xmpmeta>"
-)
+_DRAWN_WHOLE = 4_000_000  # pixels
+_LARGEST_WEBP = 16_383, 100_000_000  # a side, and in all: its encoder holds the whole picture
+_SHARP_AT_ARMS_LENGTH = 150  # source pixels to the inch of paper
+_SLIGHT_ENLARGEMENT = 1.5
 
 
-def format_of(extension: str) -> str:
-    name = extension.lower().lstrip(".")
-    if (kind := _SPELLINGS.get(name, name)) not in FORMATS:
-        known = ", ".join(FORMATS)
-        raise Mistake(f"cannot write '{name or 'no extension'}' as a picture. Use one of: {known}")
-    return kind
+@dataclass(frozen=True)
+class Still:
+    """A picture on its way to a file. With `print`, it is on paper and has its papers beside it."""
+
+    show: Show
+    composite: Composite
+    file: Path
+    print: Print | None = None
+    dpi: float = 300
+
+    @property
+    def picture_size(self) -> Size:
+        if not (box := self.print and self.print.box()):
+            return self.composite.size
+        size = fitted(self.composite.picture.aspect, box)
+        # A picture of the sheet's own shape fills it, whichever way the pixels were rounded.
+        return box if box[0] - size[0] + box[1] - size[1] <= 1 + max(box) / 2000 else size
+
+    @property
+    def size(self) -> Size:
+        """Of the file. With a border it is the whole sheet."""
+        width, height = self.picture_size
+        if not self.print or not (border := self.print.border_pixels):
+            return width, height
+        return self.print.sheet() or (width + 2 * border, height + 2 * border)
+
+    @property
+    def is_small(self) -> bool:
+        return self.size[0] * self.size[1] <= _DRAWN_WHOLE
+
+    def files(self) -> Iterator[Path]:
+        yield self.file
+        if self.print:
+            yield self.file.with_suffix(".recipe.yaml")
+            yield self.file.with_suffix(".sources.csv")
+
+    def softness(self) -> str | None:
+        """A sentence, if this is a print larger than its sources can fill."""
+        detail, (width, height) = self.composite.detail, self.picture_size
+        if not self.print or not detail or height < _SLIGHT_ENLARGEMENT * detail:
+            return None
+        if (to_the_inch := self.dpi * detail / height) >= _SHARP_AT_ARMS_LENGTH:
+            return None
+        sharp = 2.54 * detail / _SHARP_AT_ARMS_LENGTH
+        return (
+            f"{self.file.name}: the sources are too small for this size, and are enlarged "
+            f"{height / detail:.1f} times, to {to_the_inch:.0f} pixels an inch. It will look soft "
+            f"from close by. They are sharp up to {sharp * width / height:.1f}x{sharp:.1f}cm"
+        )
+
+    def write(self, workshop: Workshop) -> Written:
+        """A small one may be written by a worker. A large one sets the workers to draw it."""
+        import pyvips
+
+        from exhibit.output.encoding import Encoding
+        from exhibit.output.piping import pipe
+
+        composite, format, settings = self.composite, format_of(self.file.suffix), self.print
+        self._check(format)
+        papers = []
+        encoding = Encoding(format, self.dpi, provenance.xmp(composite.count))
+        if settings:
+            recipe = provenance.recipe(self.show, composite, settings)
+            papers = [recipe, provenance.sources(self.show, composite)]
+            profile = settings.profile and self.show.path(settings.profile)
+            xmp = provenance.xmp(composite.count, recipe)
+            encoding = Encoding(format, self.dpi, xmp, profile, settings.intent)
+        ground = self.show.display.background if format in ("jpg", "pdf") else None
+        pixels = Pixels(self._on_paper(), self.size, format == "tif", ground)
+
+        with ExitStack() as stack:  # the picture takes its place last
+            draft, *beside = (stack.enter_context(replacing(file)) for file in self.files())
+            for file, text in zip(beside, papers, strict=True):
+                file.write_bytes(text.encode(errors="replace"))
+            if self.is_small:
+                encoding.save(pyvips.Image.new_from_array(pixels.whole()), self.file, draft)
+            else:
+                strips = pixels.strips(workshop, f"Drawing {self.file.name}")
+                pipe(strips, self.size[1], lambda image: encoding.save(image, self.file, draft))
+        group, label = composite.group or None, composite.label or None
+        return Written(composite.work, group, label, self.file.name, composite.count)
+
+    def _check(self, format: str) -> None:
+        for file in self.files():
+            check_free(file, self.show)
+        width, height = self.size
+        if format == "webp" and (
+            max(self.size) > _LARGEST_WEBP[0] or width * height > _LARGEST_WEBP[1]
+        ):
+            raise Mistake(f"{width}x{height} pixels is too large for WebP. Use tif, png or jpg")
+
+    def _on_paper(self) -> Picture:
+        if not self.print:
+            return self.composite.picture
+        (width, height), sheet = self.picture_size, Box(0, 0, *self.size)
+        box = Box((sheet.width - width) // 2, (sheet.height - height) // 2, width, height)
+        return Mount(Plan(sheet, [box]), [self.composite.picture], Lettering(self.print.paper))
 
 
-def write_still(
-    composite: Composite,
-    file: Path,
-    *,
-    dpi: float = 300,
-    background: tuple[float, float, float] = (0, 0, 0),
-) -> None:
-    """TIFF holds 16 bits. Where no image reaches, it is clear, or in a JPEG `background`."""
-    import pyvips
+def check_print(settings: Print, folder: Path) -> None:
+    """Finds what would stop a print, before the long work."""
+    try:
+        settings.box()
+    except ValueError as error:
+        raise Mistake(f"print: {error}") from None
+    if not settings.profile:
+        return
+    from PIL import ImageCms
 
-    kind, patch = format_of(file.suffix), composite.draw()
-    colour = patch.over(background) if kind == "jpg" else patch.colour
-    if kind == "tif":
-        pixels = cv2.addWeighted(colour, 65535, colour, 0, 0, dtype=cv2.CV_16U)
-    else:
-        pixels = dithered(colour, Region.whole(composite.size))
-    if patch.coverage is not None and kind != "jpg":
-        alpha = np.rint(patch.coverage * np.iinfo(pixels.dtype).max).astype(pixels.dtype)
-        pixels = np.dstack([pixels, alpha])
-    image = pyvips.Image.new_from_array(pixels).copy(
-        interpretation="rgb16" if kind == "tif" else "srgb", xres=dpi / 25.4, yres=dpi / 25.4
-    )
-    image.set_type(pyvips.GValue.blob_type, "xmp-data", _XMP.format(count=composite.count).encode())
-    with replacing(file) as draft:
-        try:
-            target = pyvips.Target.new_to_file(os.fsencode(draft))
-            image.write_to_target(target, f".{kind}", profile="srgb", **FORMATS[kind])
-        except pyvips.Error as error:
-            cause = (error.detail or error.message).strip().splitlines()[0]
-            raise ExhibitError(f"cannot write {file}: {cause}") from None
-
-
-def is_composite(file: Path) -> bool:
-    with suppress(Unusable, OSError):
-        return read_headers(file)[0].composite
-    return False
-
-
-def check_not_a_source(file: Path, sources: Iterable[str]) -> None:
-    if file.exists() and not is_composite(file):
-        real = file.resolve()
-        if any(Path(each).name == real.name and real.samefile(each) for each in sources):
-            raise Mistake(f"{file} is one of the images to be layered. Choose another name")
-
-
-class StillNames:
-    """Names of the form `WORK-GROUP-LABEL` that are safe on every system, and never the same."""
-
-    def __init__(self) -> None:
-        self._taken: set[str] = set()
-
-    def next(self, composite: Composite) -> str:
-        parts = (composite.work, composite.group, composite.label)
-        safe = map(safe_name, parts)
-        stem = "-".join(filter(None, safe)).encode()[:200].decode(errors="ignore") or "picture"
-        name, copy = stem, 1
-        while folded(name) in self._taken:
-            copy += 1
-            name = f"{stem}-{copy}"
-        self._taken.add(folded(name))
-        return name
+    file = folder / settings.profile.expanduser()
+    try:
+        profile = ImageCms.ImageCmsProfile(str(file))
+        space = profile.profile.xcolor_space.strip()
+        mode = {"RGB": "RGB", "CMYK": "CMYK", "GRAY": "L"}[space]
+        ImageCms.buildTransform(ImageCms.createProfile("sRGB"), profile, "RGB", mode)
+    except (OSError, KeyError, ImageCms.PyCMSError):
+        raise Mistake(f"{file} is not an ICC profile that a print can be converted to") from None
+    if space != "RGB" and settings.format in ("png", "webp"):
+        raise Mistake(f"{file.name} is a {space} profile, which needs tif, jpg or pdf")

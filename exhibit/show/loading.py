@@ -15,6 +15,7 @@ from exhibit.core.options import BadKey, plain
 from exhibit.core.table import read_table, read_text, safe_name
 from exhibit.show.document import MAX_SHOW_BYTES, Node, read_document
 from exhibit.show.model import Entry, Sample, Series, Show, Work
+from exhibit.show.printing import Print
 from exhibit.sources.folders import root_of
 from exhibit.sources.metadata import NamePattern
 from exhibit.sources.samples import SAMPLE_FIELDS
@@ -62,11 +63,19 @@ def make_show(given: Any, file: Path | None = None, document: Node | None = None
                 if each["type"] != "missing" or each["loc"][:-1] not in misspelt
             ),
         ) from None
-    show._file, show._document = file, document
+    show._file, show._document, show._written = file, document, given
     show = _completed(show)
     if unknown := list(_unknown_names(show)):
         raise _mistakes(show, unknown)
     return show
+
+
+def make_print(**given: Any) -> Print:
+    """From a command's options, which are None if they were not given."""
+    try:
+        return Print.model_validate(given)
+    except ValidationError as error:
+        raise Mistake("\n".join(map(_explained, error.errors(include_url=False)))) from None
 
 
 def check_sources(show: Show, may_be_absent: Collection[str] = ()) -> None:
@@ -125,7 +134,8 @@ def _completed(show: Show) -> Show:
     works = {
         name: work.model_copy(
             update={
-                "series": _named(work.series or only or name, show.series),
+                "series": None if work.panels else _named(work.series or only or name, show.series),
+                "panels": tuple(_named(panel, show.works) for panel in work.panels),
                 "caption": work.caption.within(show.languages),
             },
         )
@@ -154,7 +164,13 @@ def _completed(show: Show) -> Show:
 
 def _unknown_names(show: Show) -> Problems:
     for name, work in show.works.items():
-        if work.series not in show.series:
+        for position, panel in enumerate(work.panels):
+            where = ("works", name, "panels", position)
+            if panel not in show.works:
+                yield where, f"there is no work '{panel}'. {suggestion(panel, show.works)}"
+            elif show.works[panel].panels:
+                yield where, f"'{panel}' has panels of its own, so it cannot be one"
+        if not work.panels and work.series not in show.series:
             advice = suggestion(str(work.series), show.series)
             what = "needs a series" if work.series == name else f"names no series '{work.series}'"
             yield ("works", name, "series"), f"the work '{name}' {what}. {advice}"
@@ -199,6 +215,7 @@ def fields_read(work: Work) -> Iterator[tuple[Location, str]]:
     """Each field that a work reads, and where in the work it is named."""
     yield from ((("where", *path), path[-1]) for path in work.where.fields())
     yield from ((("by", "name"), name) for name in (work.by.fields() if work.by else ()))
+    yield from ((("method",), name) for name in work.method.fields())
 
 
 def _unknown_fields(show: Show) -> Problems:

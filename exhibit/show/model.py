@@ -163,7 +163,7 @@ class Work(Options):
         if self.layout and self.layout.labels:
             check_caption(self.layout.labels)
         if self.panels:
-            misplaced = [k for k in ("series", "where", "by", "method") if k in self.model_fields_set]
+            misplaced = sorted(self.model_fields_set & {"series", "where", "by", "method"})
             if misplaced := misplaced or [each.keyword for each in self.finish if each.moments]:
                 raise ValueError(f"`{misplaced[0]}` belongs to each work that `panels` names")
         return self
@@ -181,6 +181,11 @@ class Entry(Options):
     work: str
     hold: Seconds | None = None
     fade: Seconds | None = None
+
+    def timing(self, display: "Display") -> tuple[float, float]:
+        """The seconds of each picture's fade, and of its hold."""
+        fade = display.fade if self.fade is None else self.fade
+        return fade, display.hold if self.hold is None else self.hold
 
 
 class Display(Options):

@@ -6,38 +6,17 @@ from functools import partial
 from typing import Self
 
 from exhibit.core.errors import ExhibitError, Mistake, Vanished, suggestion
-from exhibit.core.geometry import Array, Region
-from exhibit.core.picture import Patch, Picture, dithered
 from exhibit.core.units import Size
-from exhibit.show.captions import filled
+from exhibit.finish.layouts import Layout
 from exhibit.show.model import Show
 from exhibit.store.data import DataFolder
+from exhibit.studio.darkroom import Composite, Darkroom
 from exhibit.studio.opening import open_supply
 from exhibit.studio.report import Report
 from exhibit.studio.supply import Standing, Supply
 from exhibit.studio.workshop import Guard, Progress, Workshop
 
 _ATTEMPTS = 4  # at a folder whose files keep changing
-
-
-@dataclass(frozen=True)
-class Composite:
-    """One finished picture of a work."""
-
-    work: str
-    group: str
-    label: str
-    count: int
-    caption: str
-    picture: Picture
-    size: Size
-
-    def draw(self) -> Patch:
-        return self.picture.draw(Region.whole(self.size))
-
-    def pixels(self) -> Array:
-        """8-bit RGB, dithered."""
-        return dithered(self.draw().colour, Region.whole(self.size))
 
 
 @dataclass(frozen=True)
@@ -69,7 +48,10 @@ class Studio:
         for name in works:
             if name not in show.works:
                 raise Mistake(f"there is no work '{name}'. {suggestion(name, show.works)}")
-        chosen = {name: show.works[name] for name in works or show.works}
+        self.works = list(dict.fromkeys(works or show.works))
+        """Those asked for. Its `show` also holds the works that are their panels."""
+        needed = (part for name in self.works for part in (name, *show.parts_of(name)))
+        chosen = {name: show.works[name] for name in needed}
         self.show = show.model_copy(update={"works": chosen})
         self.workshop = Workshop(progress, guard)
         self._box, self._live, self._data = box, live, data or DataFolder.of(show.file)
@@ -104,44 +86,70 @@ class Studio:
                     raise
         return collection
 
+    def series_of(self, work: str) -> list[str]:
+        return self.show.series_of(work)
+
     def composites(self) -> Iterator[Composite]:
         """Every picture of every work, series by series."""
-        for series in dict.fromkeys(str(work.series) for work in self.show.works.values()):
+        settled: set[str] = set()
+        waiting = self.works
+        for series in dict.fromkeys(each for work in self.works for each in self.series_of(work)):
             self.settle(series)
-            works = [name for name, work in self.show.works.items() if work.series == series]
-            subjects = [subject for name in works for subject in self.subjects(name) or ()]
+            settled.add(series)
+            ready = [work for work in waiting if settled.issuperset(self.series_of(work))]
+            waiting = [work for work in waiting if work not in ready]
+            subjects = [subject for work in ready for subject in self.subjects(work) or ()]
             for composites in self.workshop.run(lambda subject: subject.develop(), subjects):
                 yield from composites
 
     def subjects(self, work: str) -> list[Subject] | None:
-        """A work's groups in order, or None while they are not yet known."""
-        groups = self.collection(str(self.show.works[work].series)).groups(work)
-        if groups is None:
+        """A work's groups in order, or None while they are not yet known.
+
+        A layout or panels is a single subject, whose group is the empty string.
+        """
+        if (groups := self._groups(work)) is None:
             return None
+        darkroom, recipe = Darkroom(self.show, self._box), self.show.works[work]
+        if not recipe.layout and not recipe.panels:
+            return [
+                Subject(
+                    work,
+                    each.name,
+                    each.count,
+                    each.is_complete,
+                    each.version,
+                    partial(darkroom.pictures, work, each),
+                )
+                for each in groups[work]
+            ]
+        if not (held := [each for part in groups.values() for each in part]):
+            return []
         return [
             Subject(
                 work,
-                each.name,
-                each.count,
-                each.is_complete,
-                each.version,
-                partial(self._develop, work, each),
+                "",
+                sum(each.count for each in held),
+                all(each.is_complete for each in held),
+                tuple((each.name, each.version) for each in held),
+                partial(darkroom.laid_out, work, groups),
             )
-            for each in groups
         ]
 
-    def _develop(self, name: str, group: Standing) -> list[Composite]:
-        work = self.show.works[name]
-        words = {"count": group.count, "group": group.name, "work": name, "series": work.series}
-        composites = []
-        for label, picture in work.method.pictures(group.group()).items():
-            for finish in work.finish:
-                (picture,) = finish.apply([picture])
-            caption = filled(work.caption, words | {"label": label, "title": self.show.title})
-            composites.append(
-                Composite(name, group.name, label, group.count, caption, picture, group.size)
-            )
-        return composites
+    def laid_out(self, work: str, layout: Layout) -> list[Composite]:
+        """A settled work, as it would be with that layout."""
+        works = self.show.works | {
+            work: self.show.works[work].model_copy(update={"layout": layout})
+        }
+        darkroom = Darkroom(self.show.model_copy(update={"works": works}), self._box)
+        return darkroom.laid_out(work, self._groups(work) or {work: []})
+
+    def _groups(self, work: str) -> dict[str, list[Standing]] | None:
+        groups = {}
+        for part in self.show.parts_of(work):
+            if (known := self.collection(str(self.show.works[part].series)).groups(part)) is None:
+                return None
+            groups[part] = known
+        return groups
 
     def report(self) -> Report:
         report = Report()

@@ -1,0 +1,59 @@
+"""Pictures of one height, in rows."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean
+
+from pydantic import Field
+
+from exhibit.finish.layouts.layout import Cell, Layout
+from exhibit.finish.layouts.mount import Box
+
+_USUAL_ASPECT = 1.5  # between a screen and a sheet of paper
+_EMPTY_ROW_COST = 1.0  # a last row that is nearly empty is as bad as a shape that is e times off
+
+
+class Row(Layout):
+    """Side by side, from left to right."""
+
+    keyword = "row"
+
+    def places(self, cells: Sequence[Cell], label_room: float) -> list[Box]:
+        return _row(cells, 0, self.gap)
+
+
+class Grid(Layout):
+    """In rows and columns, as the Bechers hung their typologies."""
+
+    keyword = "grid"
+    shorthand = "columns"
+
+    columns: int | None = Field(
+        None, ge=1, description="By default, as many as fill the rows and come near 3:2."
+    )
+
+    def places(self, cells: Sequence[Cell], label_room: float) -> list[Box]:
+        columns = self.columns or _best_columns(len(cells), fmean(cell.aspect for cell in cells))
+        pitch = 1 + label_room + self.gap
+        return [
+            box
+            for row, start in enumerate(range(0, len(cells), columns))
+            for box in _row(cells[start : start + columns], row * pitch, self.gap)
+        ]
+
+
+def _row(cells: Sequence[Cell], top: float, gap: float) -> list[Box]:
+    """Centred on x = 0."""
+    boxes, left = [], (gap - sum(cell.aspect + gap for cell in cells)) / 2
+    for cell in cells:
+        boxes.append(Box(left, top, cell.aspect, 1))
+        left += cell.aspect + gap
+    return boxes
+
+
+def _best_columns(count: int, aspect: float) -> int:
+    def cost(columns: int) -> float:
+        shape = columns * aspect / math.ceil(count / columns)
+        return abs(math.log(shape / _USUAL_ASPECT)) + _EMPTY_ROW_COST * (-count % columns) / columns
+
+    return min(range(1, count + 1), key=cost)
