@@ -1,5 +1,6 @@
 """What selecting and grouping know of an image."""
 
+import heapq
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Protocol, TypeVar
@@ -29,7 +30,7 @@ M = TypeVar("M", bound=Member)
 
 
 def sample_of(members: Sequence[M], count: int) -> list[M]:
-    return sorted(members, key=lambda member: member.key)[:count]
+    return heapq.nsmallest(count, members, key=lambda member: member.key)
 
 
 def described(members: Sequence[Member], likeness: Likeness) -> Array:

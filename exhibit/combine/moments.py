@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from exhibit.combine.bands import Blank
 from exhibit.combine.sums import Sums, Term
 from exhibit.core.draw import Layer
 from exhibit.core.geometry import Array
@@ -34,6 +35,9 @@ MOMENTS: dict[str, Callable[[Layer], Term]] = {
     "detail": lambda layer: Term(detail(layer)),
 }
 
+_OF_THE_WHOLE = {"detail"}
+"""Small maps, which cannot be made a band at a time."""
+
 
 def terms_of(layer: Layer, moments: Iterable[str]) -> dict[str, Term]:
     return {moment: MOMENTS[moment](layer) for moment in moments}
@@ -45,6 +49,19 @@ class Totals(dict[str, Sums]):
     def add(self, terms: Mapping[str, Term], shape: Array | None = None) -> None:
         for moment, term in terms.items():
             self.setdefault(moment, Sums()).add(term, shape if moment == "value" else None)
+
+    def add_in_bands(
+        self, layer: Layer, moments: Iterable[str], shape: Array | None, blank: Blank
+    ) -> None:
+        for moment in moments:
+            sums, term_of = self.setdefault(moment, Sums()), MOMENTS[moment]
+            if moment in _OF_THE_WHOLE:
+                sums.add(term_of(layer))
+            else:
+                sums.add_in_bands(layer, term_of, shape if moment == "value" else None, blank)
+
+    def copied(self, blank: Blank) -> "Totals":
+        return Totals({moment: sums.copied(blank) for moment, sums in self.items()})
 
     def merge(self, other: "Totals") -> None:
         for moment, sums in other.items():

@@ -1,17 +1,20 @@
 """Sums of layers, with per-pixel coverage. They are integers, so order never changes them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
+from exhibit.combine.bands import Blank, bands, release
 from exhibit.core.draw import Layer
 from exhibit.core.geometry import Array
-from exhibit.core.pixels import as_rgb
+from exhibit.core.pixels import as_rgb, size_of
+from exhibit.core.units import Size
 
 _SHAPE_UNIT = 2**24  # landmarks are summed in fixed point, as fractions of the canvas
 _OPAQUE = 255
+_ADDED_AT_ONCE = 2_000_000  # pixels
 
 
 @dataclass
@@ -47,9 +50,30 @@ class Sums:
     shape: Array | int = 0
 
     def add(self, term: "Term", shape: Array | None = None) -> None:
+        self._count(term, shape)
+        self._add({term.lane: Counter(term.values, term.bound)}, term.coverage)
+
+    def add_in_bands(
+        self, layer: Layer, term_of: Callable[[Layer], "Term"], shape: Array | None, blank: Blank
+    ) -> None:
+        """`add`, for a layer so large that neither its term nor the sums should be held whole."""
+        height = len(layer.pixels)
+        for rows in bands(size_of(layer.pixels), _ADDED_AT_ONCE):
+            term = term_of(layer.rows(rows))
+            if not rows.start:
+                self._count(term, shape)
+                values = Counter(term.values, term.bound)
+                self.lanes[term.lane] = _with_room(self.lanes.get(term.lane), values, height, blank)
+                if term.coverage:
+                    self.coverage = _with_room(self.coverage, term.coverage, height, blank)
+            self.lanes[term.lane].total[rows] += term.values
+            if self.coverage and term.coverage:
+                self.coverage.total[rows] += term.coverage.total
+            self.release()
+
+    def _count(self, term: "Term", shape: Array | None) -> None:
         self.count += 1
         self.opaque += term.weight is None
-        self._add({term.lane: Counter(term.values, term.bound)}, term.coverage)
         if shape is not None:
             self.shape = self.shape + np.rint(shape * _SHAPE_UNIT).astype(np.int64)
 
@@ -68,23 +92,45 @@ class Sums:
     def counters(self) -> list[Counter]:
         return [*self.lanes.values(), *filter(None, [self.coverage])]
 
-    def weight(self) -> Array | float:
+    @property
+    def size(self) -> Size:
+        return size_of(self.counters()[0].total)
+
+    def rows(self, rows: slice) -> "Sums":
+        """A view of some rows."""
+        return replace(
+            self,
+            lanes={
+                lane: Counter(each.total[rows], each.bound) for lane, each in self.lanes.items()
+            },
+            coverage=self.coverage and Counter(self.coverage.total[rows], self.coverage.bound),
+        )
+
+    def copied(self, blank: Blank) -> "Sums":
+        lanes = {lane: _copied(each, each.bound, blank) for lane, each in self.lanes.items()}
+        coverage = self.coverage and _copied(self.coverage, self.coverage.bound, blank)
+        return replace(self, lanes=lanes, coverage=coverage)
+
+    def release(self) -> None:
+        release(*(counter.total for counter in self.counters()))
+
+    def weight(self, precision: type[np.floating] = np.float32) -> Array | float:
         """How many layers reach each pixel."""
         if not self.coverage:
             return float(self.opaque)
-        return self.coverage.total.astype(np.float32) / _OPAQUE + self.opaque
+        return self.coverage.total.astype(precision) / _OPAQUE + self.opaque
 
-    def mean(self) -> Array:
-        """`float32` from 0 to 1, grey if every layer was. It is 0 where no layer reaches."""
+    def mean(self, precision: type[np.floating] = np.float32) -> Array:
+        """From 0 to 1, grey if every layer was. It is 0 where no layer reaches."""
         total: Array | None = None
         for lane in sorted(self.lanes, key=lambda lane: (not lane.grey, lane.white, lane.weighted)):
             unit = lane.white * (_OPAQUE if lane.weighted else 1)
-            part = np.multiply(self.lanes[lane].total, np.float32(1 / unit), dtype=np.float32)
+            part = np.multiply(self.lanes[lane].total, precision(1 / unit), dtype=precision)
             if total is not None:
                 part += total if total.ndim == part.ndim else as_rgb(total)
             total = part
         assert total is not None, "the mean of no layers"
-        weight = self.weight()
+        weight = self.weight(precision)
         if isinstance(weight, float):
             total /= weight
         else:
@@ -118,3 +164,22 @@ def _added(counter: Counter | None, more: Counter) -> Counter:
         return Counter(more.total.copy(), more.bound)
     counter.add(more.total, more.bound)
     return counter
+
+
+def _with_room(counter: Counter | None, band: Counter, height: int, blank: Blank) -> Counter:
+    """A counter of the full height, in integers wide enough to take one more layer."""
+    if not counter:
+        depth = np.min_scalar_type(band.bound)
+        return Counter(blank((height, *band.total.shape[1:]), depth), band.bound)
+    bound = counter.bound + band.bound
+    if counter.total.dtype == np.min_scalar_type(bound):
+        return Counter(counter.total, bound)
+    return _copied(counter, bound, blank)
+
+
+def _copied(counter: Counter, bound: int, blank: Blank) -> Counter:
+    total = blank(counter.total.shape, np.min_scalar_type(bound))
+    for rows in bands(size_of(total)):
+        total[rows] = counter.total[rows]
+        release(total, counter.total)
+    return Counter(total, bound)

@@ -23,6 +23,9 @@ class Layer:
     weight: Array | None = None
     """`uint8` coverage, or None where the image covers the whole region."""
 
+    def rows(self, rows: slice) -> "Layer":
+        return Layer(self.pixels[rows], None if self.weight is None else self.weight[rows])
+
 
 def draw(source: Source, placement: Placement, region: Region) -> Layer:
     to_region = np.linalg.inv(region.to_canvas) @ placement.matrix

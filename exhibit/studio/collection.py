@@ -1,15 +1,16 @@
 """Keeps one series up to date: newcomers join at once, and the fit follows in the background."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from exhibit.combine.methods.method import Group
 from exhibit.core.units import Size
 from exhibit.show.model import Show
 from exhibit.sources.folders import IsWhole
 from exhibit.studio.aligning import Aligning
 from exhibit.studio.catalogue import Catalogue
+from exhibit.studio.developing import Developing
 from exhibit.studio.layering import Brief, Layering
 from exhibit.studio.report import NOT_SELECTED, Input
 from exhibit.studio.supply import Standing
@@ -26,6 +27,7 @@ class Collection:
         self._aligning = Aligning(show.series[name], likenesses, workshop)
         self._brief = Brief(show, name, works, box, live, self.catalogue, self._aligning, workshop)
         self._current = Layering(self._brief)
+        self._developing = Developing(self._brief)
         self._next: Layering | None = None
         self._sketch: Layering | None = None
         self._wants_sketch = live and show.series[name].align.reads_pixels
@@ -63,26 +65,17 @@ class Collection:
             self.is_loading and not layering.groups[work]
         ):
             return None
-        frame, tallies = layering.frame, layering.tallies
-
-        def standing(name: str) -> Standing:
-            tally = tallies.by_group[work, name]
-            return Standing(
-                name,
-                tally.count,
-                tally.is_complete and not self.is_loading,
-                (frame.key, tallies.region, hash(tally.wanted), tally.count),
-                layering.size,
-                lambda: Group(tally.totals(), frame.reference.shape),
-            )
-
-        return [standing(name) for name in layering.groups[work]]
+        standings = (layering.standing(work, name) for name in layering.groups[work])
+        if self.is_loading:
+            standings = (replace(each, is_complete=False) for each in standings)
+        return [self._developing.latest(work, each) for each in standings]
 
     def step(self, limit: int | None = None) -> bool:
         """One bounded piece of work. False once the pictures equal those of a fresh start."""
         self.is_settled = False  # and so it stays, if the step fails
         surveyed = self.catalogue.survey(limit and 64 * limit)
-        self.is_settled = not (self._advance(limit) or surveyed)
+        busy = self._advance(limit) or surveyed
+        self.is_settled = not (self._developing.step(self.layering, not busy) or busy)
         if self.is_settled:
             self._sketch = None
             self._aligning.reading.forget()
@@ -150,7 +143,4 @@ class Collection:
         return [f"{path} cannot be reached or read" for path in self.catalogue.listing.unreachable]
 
     def notes(self) -> dict[str, list[str]]:
-        """Rows, names and overrides that found no partner."""
-        unmatched = {"overrides that match no file": self.catalogue.unmatched_overrides}
-        found = self.catalogue.metadata.mismatches | unmatched
-        return {heading: names for heading, names in found.items() if names}
+        return self.catalogue.notes()

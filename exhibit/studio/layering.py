@@ -3,27 +3,28 @@
 It advances in steps of bounded length, so a playing show can attend to a newcomer between any two.
 """
 
-import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from exhibit.combine.group import Group
 from exhibit.combine.member import sample_of
 from exhibit.core.errors import Mistake
 from exhibit.core.geometry import Region
 from exhibit.core.units import Size, fitted
 from exhibit.show.model import Show, Work
 from exhibit.studio.aligning import Aligning, Frame
+from exhibit.studio.canvas import working_canvas
 from exhibit.studio.catalogue import LEFT_OUT, Catalogue
 from exhibit.studio.item import Item, Member, Placed
-from exhibit.studio.tallies import Tallies
+from exhibit.studio.supply import Standing
+from exhibit.studio.tallies import Tallies, Wanted
 from exhibit.studio.workshop import Workshop
 
 MAX_GROUPS = 400  # in one work: a picture for every day of the year
 NATURAL_SIDE = 8192  # the most that a picture measures when no size is asked for
-_ALWAYS_DRAWN = 1200  # canvas heights up to this are summed as asked
-_OVERSAMPLING = 1.5  # summing more finely than this, over the sources' own detail, adds nothing
+_VALUE = frozenset({"value"})
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,9 @@ class Layering:
         self._members_of: dict[Item, list[Member]] = {}
         self._failures = 0
         self._selected: dict[str, list[Member]] = {}
+        self._singles: dict[tuple[str, str], list[str]] = {}
+        self._readings: dict[tuple[str, str], int] = {}
+        """For each group, a hash of the fields that its method reads."""
         self._about = brief.catalogue.about
         self.now = datetime.now()
 
@@ -84,6 +88,33 @@ class Layering:
             self._brief.workshop.progress(f"Layering {self._brief.series}", done, total)
         return True
 
+    def standing(self, work: str, name: str, lasting: bool = False) -> Standing:
+        """A group as it is now drawn. If `lasting`, it stays so through later steps."""
+        frame, tallies, brief = self.frame, self.tallies, self._brief
+        assert frame and tallies
+        tally = tallies.by_group[work, name]
+        wanted = [tallies.by_group[key] for key in self._singles[work, name]]
+        singles = [single for single in wanted if single.count]
+        if lasting:
+            tally, singles = tally.snapshot(), [single.snapshot() for single in singles]
+        content = hash(tally.wanted), tally.count, len(singles), self._readings[work, name]
+        return Standing(
+            name,
+            tally.count,
+            tally.is_complete and len(singles) == len(wanted),
+            (frame.key, tallies.region, *content),
+            self.size,
+            lambda: Group(
+                tally.totals(),
+                frame.reference.shape,
+                [single.totals()["value"] for single in singles],
+                blank=brief.workshop.scratch.blank,
+            ),
+            frame.detail,
+            self.groups[work][name],
+            brief.catalogue.source,
+        )
+
     def pass_time(self, now: datetime) -> None:
         self.now = now
         if self._items is not None and any(w.where.is_timed for w in self._brief.works.values()):
@@ -104,13 +135,8 @@ class Layering:
         self._fitted_on[None] = _keys(brief.aligning.sample(items))
         aspect, natural = frame.reference.aspect, frame.reference.height
         self.size = fitted(aspect, brief.box or (NATURAL_SIDE, min(natural, NATURAL_SIDE)))
-        # In powers of two, so that a newcomer seldom changes the canvas.
-        enough = max(_ALWAYS_DRAWN, 2 ** math.ceil(math.log2(_OVERSAMPLING * frame.detail)))
-        canvas = self.size if self.size[1] <= enough else fitted(aspect, (self.size[0], enough))
-        moments = {moment for work in brief.works.values() for moment in work.moments}
-        self.tallies = Tallies(
-            Region.whole(canvas), moments, brief.aligning, brief.workshop, brief.live
-        )
+        canvas = Region.whole(working_canvas(self.size, frame.detail))
+        self.tallies = Tallies(canvas, brief.aligning, brief.workshop, brief.live)
         earlier, self._earlier = self._earlier, None
         if earlier and earlier.frame and earlier.tallies and earlier.frame.key == frame.key:
             self.placed = dict(earlier.placed)
@@ -146,16 +172,30 @@ class Layering:
         items = [i for i in self._items or () if i.key in self.placed and i.key not in unusable]
         self.members = [member for item in items for member in self._members_in(item)]
         for name, work in self._brief.works.items():
-            self._selected[name] = work.where.select(self.members, self.now)
+            self._selected[name] = work.method.usable(work.where.select(self.members, self.now))
             if (groups := self._grouped(name, work)) is not None:
                 self.groups[name] = groups
-        wanted: dict[Hashable, Sequence[Member]] = {
-            (work, label): group
-            for work, groups in self.groups.items()
-            for label, group in groups.items()
-        }
+        self._order_drawing()
+
+    def _order_drawing(self) -> None:
+        wanted: dict[Hashable, Wanted] = {}
+        shelved: set[str] = set()
+        self._singles, self._readings = {}, {}
+        for name, groups in self.groups.items():
+            work = self._brief.works[name]
+            fields = list(work.method.fields())
+            for label, group in groups.items():
+                wanted[name, label] = Wanted(group, work.moments)
+                singles = work.method.singled_out(group)
+                wanted |= {single.key: Wanted([single], _VALUE) for single in singles}
+                shelved.update(_keys(group) if work.method.rereads else ())
+                self._singles[name, label] = _keys(singles)
+                self._readings[name, label] = hash(
+                    frozenset((m.key, each, m.fields.get(each)) for each in fields for m in group)
+                )
         assert self.tallies
-        self.tallies.want(wanted, sorted(self.members, key=lambda m: self._arrival[m.item.key]))
+        by_arrival = sorted(self.members, key=lambda member: self._arrival[member.item.key])
+        self.tallies.want(wanted, by_arrival, shelved)
 
     def _grouped(self, name: str, work: Work) -> dict[str, list[Member]] | None:
         selected = self._selected[name]
@@ -194,9 +234,9 @@ class Layering:
         if reason := self._brief.aligning.unusable.get(item.key):
             return [(None, reason)]
         placed = self.placed.get(item.key, [])
-        if len(placed) == 1:
-            return [(None, placed[0])]
         leaves_out = self._brief.catalogue.leaves_out
+        if len(placed) == 1:
+            return [(None, LEFT_OUT if leaves_out(item, 1) else placed[0])]
         return [(n, LEFT_OUT if leaves_out(item, n) else each) for n, each in enumerate(placed, 1)]
 
 

@@ -1,14 +1,15 @@
 """What the studio needs of a series, be it a folder of files or a kiosk's visitors."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
-from exhibit.combine.methods.method import Group
+from exhibit.combine.group import Group
 from exhibit.core.units import Size
 from exhibit.sources.folders import IsWhole
+from exhibit.studio.item import Member
 from exhibit.studio.report import Input
 
 
@@ -26,6 +27,12 @@ class Standing:
     """Of its pictures."""
     group: Callable[[], Group]
     """Safe to call from any thread, until the next step."""
+    detail: float | None = None
+    """The picture height at which a typical source is neither enlarged nor reduced."""
+    members: Sequence[Member] = ()
+    """Empty for visitors."""
+    source: Callable[[str], str] = str
+    """The name of a member's file, as reports give it."""
 
 
 class Supply(Protocol):

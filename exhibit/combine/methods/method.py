@@ -1,51 +1,70 @@
 """What every method does: turn a group into pictures, without ever reading a file."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, replace
-from typing import ClassVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, ClassVar
 
-import numpy as np
+from pydantic import PrivateAttr
 
-from exhibit.combine.moments import Totals
-from exhibit.combine.sums import Sums
+from exhibit.combine.group import Group, Stack
+from exhibit.combine.member import M
 from exhibit.core.geometry import Array
 from exhibit.core.options import Operator
-from exhibit.core.picture import Picture, Plate
-from exhibit.core.placement import Spline
+from exhibit.core.picture import Picture
 
-_FULL_COVERAGE = 0.5  # half a layer's weight is enough to show a pixel solid
-
-
-@dataclass(frozen=True)
-class Group:
-    totals: Totals
-    shape: Spline | None
-    """The reference shape that its members were bent to, if any."""
-
-    @property
-    def sums(self) -> Sums:
-        return self.totals["value"]
-
-    def plate(self, colour: Array) -> Plate:
-        """Pixels on the group's canvas as a picture, bent to the group's own mean shape."""
-        weight, coverage = self.sums.weight(), None
-        if not isinstance(weight, float) and weight.min() < _FULL_COVERAGE:
-            coverage = np.minimum(weight / _FULL_COVERAGE, 1)
-            if (reached := weight > 0).any():  # a neutral ground, for viewers that ignore coverage
-                colour[~reached] = np.median(colour[reached][::17], axis=0)
-        own = self.sums.mean_shape()
-        if self.shape is None or own is None:
-            return Plate(colour, coverage)
-        return Plate(colour, coverage, replace(self.shape, anchors=own, origins=self.shape.anchors))
+__all__ = ["Group", "Method", "Scaled"]
 
 
 class Method(Operator):
     moments: ClassVar[tuple[str, ...]] = ()
     """The sums that it needs besides `value`."""
 
-    needs_members: ClassVar[bool] = False
-    """True if sums are not enough, so that it cannot work on visitors."""
+    rereads: ClassVar[bool] = False
+    """True if `layer` reads members more than once, or in bands, so they are kept on scratch."""
 
-    @abstractmethod
+    @property
+    def needs_members(self) -> bool:
+        """True if sums are not enough, so that `layer` is called and it cannot work on visitors."""
+        return self.rereads
+
+    def fields(self) -> Iterator[str]:
+        """The fields that it reads."""
+        yield from ()
+
+    def usable(self, members: list[M]) -> list[M]:
+        """Those that it can layer. The others join none of its groups."""
+        return members
+
+    def singled_out(self, members: Sequence[M]) -> list[M]:
+        """A few members that it would like to see alone, in `Group.singles`."""
+        return []
+
+    def layer(self, group: Group, stack: Stack) -> dict[str, Array]:
+        """The slow part, which reads the members. What it makes comes back in `Group.layered`."""
+        return {}
+
+    def alike(self, groups: Sequence[Callable[[], Group]]) -> "Method":
+        """The method with one tone scale for all these groups, so that they can be compared."""
+        return self
+
     def pictures(self, group: Group) -> dict[str, Picture]:
         """By label. A method that makes a single picture labels it with the empty string."""
+        return {label: group.plate(colour) for label, colour in group.layered.items()}
+
+
+class Scaled(Method):
+    """A method that fits its tones to what it is given."""
+
+    _shared: Any = PrivateAttr(None)
+
+    @abstractmethod
+    def measure(self, groups: Iterable[Group]) -> Any:
+        """One tone scale for some groups."""
+
+    def scale(self, group: Group) -> Any:
+        return self.measure([group]) if self._shared is None else self._shared
+
+    def alike(self, groups: Sequence[Callable[[], Group]]) -> Method:
+        copy = self.model_copy()
+        copy._shared = self.measure(group() for group in groups) if groups else None
+        return copy

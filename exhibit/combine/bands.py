@@ -1,0 +1,56 @@
+"""Working on a canvas a band of rows at a time, so that a print needs little memory."""
+
+import mmap
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import cv2
+
+from exhibit.core.geometry import Array, Region, resized, scale, shift
+from exhibit.core.picture import Patch, Plate
+from exhibit.core.units import Size
+
+BAND_PIXELS = 1_000_000
+
+Blank = Callable[[tuple[int, ...], Any], Array]
+"""Makes zeros of a shape and type, in memory or on scratch."""
+
+
+def bands(size: Size, pixels: int = BAND_PIXELS, multiple: int = 1) -> Iterator[slice]:
+    """Runs of rows of about so many pixels, each starting at a multiple."""
+    width, height = size
+    rows = max(1, pixels // (width * multiple)) * multiple
+    return (slice(top, min(top + rows, height)) for top in range(0, height, rows))
+
+
+def release(*arrays: Array | None) -> None:
+    """Hands back the memory of arrays that lie on scratch. Their values stay in the file."""
+    for array in arrays:
+        owner: Any = array
+        while getattr(owner, "base", None) is not None:
+            owner = owner.base
+        if isinstance(owner, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+            owner.madvise(mmap.MADV_DONTNEED)
+
+
+def enlarged(small: Array, size: Size, rows: slice) -> Array:
+    """Some rows of a small, smooth map that is stretched over the canvas."""
+    taken = range(size[1])[rows]
+    to_canvas = shift(0, taken.start) @ scale(1, taken.step)
+    to_small = resized(small.shape[1] / size[0], small.shape[0] / size[1]) @ to_canvas
+    return cv2.warpAffine(
+        small,
+        to_small[:2],
+        (size[0], len(taken)),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+
+
+class PagedPlate(Plate):
+    """A plate that holds none of its scratch in memory between drawings."""
+
+    def draw(self, region: Region) -> Patch:
+        patch = super().draw(region)
+        release(self.colour, self.coverage)
+        return patch

@@ -1,0 +1,128 @@
+"""What a method is given: a group's sums and, if it asks, its members, but never a file."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol, TypeVar
+
+import cv2
+import numpy as np
+
+from exhibit.combine.bands import Blank, PagedPlate, bands, release
+from exhibit.combine.member import Member
+from exhibit.combine.moments import Totals
+from exhibit.combine.sums import Sums
+from exhibit.core.draw import Layer
+from exhibit.core.geometry import Array
+from exhibit.core.picture import Plate
+from exhibit.core.placement import Spline
+from exhibit.core.units import Size, fitted
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Paint = Callable[[slice], Array]
+"""Gives some rows of a canvas."""
+
+_FULL_COVERAGE = 0.5  # half a layer's weight is enough to show a pixel solid
+_SAMPLE_PIXELS = 500_000
+
+
+class Stack(Protocol):
+    """A group's members as layers on its canvas, in an order that depends only on their content."""
+
+    @property
+    def members(self) -> Sequence[Member]: ...
+
+    def layer(self, index: int, rows: slice = ...) -> Layer:
+        """One member, or some of its rows."""
+
+    def run(self, task: Callable[[T], R], jobs: Iterable[T]) -> Iterator[R]:
+        """Results in order, worked out side by side."""
+
+
+@dataclass(frozen=True)
+class Group:
+    totals: Totals
+    shape: Spline | None
+    """The reference shape that its members were bent to, if any."""
+    singles: Sequence[Sums] = ()
+    """The members that its method singled out, each alone. Visitors are never among them."""
+    layered: Mapping[str, Array] = field(default_factory=dict)
+    """What its method made of its stack, by label."""
+    blank: Blank = np.zeros
+
+    @property
+    def sums(self) -> Sums:
+        return self.totals["value"]
+
+    @property
+    def size(self) -> Size:
+        return self.sums.size
+
+    def painted(self, paint: Paint) -> Array:
+        """The whole canvas, made a band at a time."""
+        return self.joined((rows, paint(rows)) for rows in bands(self.size))
+
+    def joined(self, parts: Iterable[tuple[slice, Array]]) -> Array:
+        """Bands, from the top down, as one canvas."""
+        for rows, band in parts:
+            if not rows.start:
+                canvas = self.blank((self.size[1], *band.shape[1:]), np.float32)
+            canvas[rows] = band
+            self._release(canvas)
+        return canvas
+
+    def sampled(self, paint: Paint) -> Array:
+        """The covered pixels of evenly spaced rows, to measure tones by. A colour is a row."""
+        step = max(1, self.size[0] * self.size[1] // _SAMPLE_PIXELS) | 1
+        found = []
+        for band in bands(self.size, 8 * _SAMPLE_PIXELS, step):
+            rows = slice(band.start, band.stop, step)
+            pixels, weight = np.atleast_3d(paint(rows)), self.sums.rows(rows).weight()
+            found.append(pixels[np.broadcast_to(weight > 0, pixels.shape[:2])])
+            self._release()
+        sample = np.concatenate(found)
+        return sample if len(sample) else np.zeros((1, sample.shape[1]), np.float32)
+
+    def reduced(self, paint: Paint, side: int) -> Array:
+        """A copy reduced by area, its longer side no more than `side`."""
+        width, height = fitted(self.size[0] / self.size[1], (min(side, max(self.size)),) * 2)
+        narrow = []
+        for rows in bands(self.size):
+            size = width, rows.stop - rows.start
+            narrow.append(cv2.resize(paint(rows), size, interpolation=cv2.INTER_AREA))
+            self._release()
+        return cv2.resize(np.concatenate(narrow), (width, height), interpolation=cv2.INTER_AREA)
+
+    def mean_plate(self) -> Plate:
+        return self.plate(self.painted(lambda rows: self.sums.rows(rows).mean()))
+
+    def plate(self, colour: Array, *, solid: bool = False) -> Plate:
+        """Pixels on the group's canvas as a picture, bent to the group's own mean shape.
+
+        Unless it is `solid`, it is clear where no member reaches.
+        """
+        coverage = None
+        if not solid and any(self._coverage(rows).min() < 1 for rows in bands(self.size)):
+            coverage = self.painted(self._coverage)
+            # A neutral ground, for viewers that ignore coverage.
+            ground = np.median(self.sampled(colour.__getitem__)[::17], axis=0)
+            for rows in bands(self.size):
+                colour[rows][coverage[rows] == 0] = ground
+                release(colour, coverage)
+        self._release()
+        own = self.sums.mean_shape()
+        if self.shape is None or own is None:
+            return PagedPlate(colour, coverage)
+        bend = replace(self.shape, anchors=own, origins=self.shape.anchors)
+        return PagedPlate(colour, coverage, bend)
+
+    def _coverage(self, rows: slice) -> Array:
+        if self.sums.opaque:
+            return np.ones(1)
+        return np.minimum(self.sums.rows(rows).weight() / _FULL_COVERAGE, 1)
+
+    def _release(self, *arrays: Array) -> None:
+        release(*arrays, *self.layered.values())
+        for sums in [*self.totals.values(), *self.singles]:
+            sums.release()
