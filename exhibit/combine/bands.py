@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import cv2
+import numpy as np
 
 from exhibit.core.geometry import Array, Region, resized, scale, shift
 from exhibit.core.picture import Patch, Plate
 from exhibit.core.units import Size
 
 BAND_PIXELS = 1_000_000
+_HALVED_ABOVE = 8  # times the size wanted
 
 Blank = Callable[[tuple[int, ...], Any], Array]
 """Makes zeros of a shape and type, in memory or on scratch."""
@@ -31,6 +33,18 @@ def release(*arrays: Array | None) -> None:
             owner = owner.base
         if isinstance(owner, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
             owner.madvise(mmap.MADV_DONTNEED)
+
+
+def as_float(pixels: Array) -> Array:
+    """From whole levels to `float32` from 0 to 1."""
+    return np.multiply(pixels, np.float32(1 / np.iinfo(pixels.dtype).max), dtype=np.float32)
+
+
+def reduced_to(plane: Array, size: Size) -> Array:
+    """By area. Halving first is many times quicker than one free resize."""
+    while min(plane.shape[1] // size[0], plane.shape[0] // size[1]) >= _HALVED_ABOVE:
+        plane = cv2.resize(plane, (plane.shape[1] // 2, plane.shape[0] // 2))
+    return cv2.resize(plane, size, interpolation=cv2.INTER_AREA)
 
 
 def enlarged(small: Array, size: Size, rows: slice) -> Array:

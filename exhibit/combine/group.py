@@ -39,6 +39,9 @@ class Stack(Protocol):
     def run(self, task: Callable[[T], R], jobs: Iterable[T]) -> Iterator[R]:
         """Results in order, worked out side by side."""
 
+    def check_wanted(self) -> None:
+        """Raises once the studio is closing. Long work that reads no layer calls it often."""
+
 
 @dataclass(frozen=True)
 class Group:
@@ -58,6 +61,16 @@ class Group:
     @property
     def size(self) -> Size:
         return self.sums.size
+
+    @property
+    def channels(self) -> int:
+        """1 if every member is grey, and otherwise 3."""
+        return 1 if all(lane.grey for lane in self.sums.lanes) else 3
+
+    def canvas(self) -> Array:
+        """Black, and shaped like its mean."""
+        width, height = self.size
+        return self.blank((height, width) if self.channels == 1 else (height, width, 3), np.float32)
 
     def painted(self, paint: Paint) -> Array:
         """The whole canvas, made a band at a time."""
@@ -103,8 +116,9 @@ class Group:
         Unless it is `solid`, it is clear where no member reaches.
         """
         coverage = None
-        if not solid and any(self._coverage(rows).min() < 1 for rows in bands(self.size)):
-            coverage = self.painted(self._coverage)
+        is_covered = solid or self.sums.opaque
+        if not is_covered and any(self.coverage(rows).min() < 1 for rows in bands(self.size)):
+            coverage = self.painted(self.coverage)
             # A neutral ground, for viewers that ignore coverage.
             ground = np.median(self.sampled(colour.__getitem__)[::17], axis=0)
             for rows in bands(self.size):
@@ -117,10 +131,10 @@ class Group:
         bend = replace(self.shape, anchors=own, origins=self.shape.anchors)
         return PagedPlate(colour, coverage, bend)
 
-    def _coverage(self, rows: slice) -> Array:
-        if self.sums.opaque:
-            return np.ones(1)
-        return np.minimum(self.sums.rows(rows).weight() / _FULL_COVERAGE, 1)
+    def coverage(self, rows: slice) -> Array:
+        """0 where no member reaches, rising to 1."""
+        sums = self.sums.rows(rows)
+        return np.minimum(sums.weight() / _FULL_COVERAGE, np.ones(sums.size[::-1], np.float32))
 
     def _release(self, *arrays: Array) -> None:
         release(*arrays, *self.layered.values())

@@ -127,7 +127,7 @@ class Sums:
             unit = lane.white * (_OPAQUE if lane.weighted else 1)
             part = np.multiply(self.lanes[lane].total, precision(1 / unit), dtype=precision)
             if total is not None:
-                part += total if total.ndim == part.ndim else as_rgb(total)
+                part += total if total.ndim == part.ndim else cv2.merge([total] * 3)
             total = part
         assert total is not None, "the mean of no layers"
         weight = self.weight(precision)
@@ -135,7 +135,7 @@ class Sums:
             total /= weight
         else:
             weight = np.maximum(weight, 1e-6)
-            total /= weight if total.ndim == 2 else as_rgb(weight)
+            total /= weight if total.ndim == 2 else cv2.merge([weight] * 3)
         return np.minimum(total, 1, out=total)
 
     def mean_shape(self) -> Array | None:

@@ -1,59 +1,44 @@
 """Means in which the members count unequally, or are first brought to one exposure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import cv2
 import numpy as np
 
-from exhibit.combine.bands import bands, release
+from exhibit.combine.bands import as_float, bands, reduced_to, release
 from exhibit.combine.group import Group, Stack
 from exhibit.core.draw import Layer
 from exhibit.core.geometry import Array
-from exhibit.core.pixels import as_grey, as_rgb, to_linear
+from exhibit.core.pixels import as_grey, as_rgb, size_of, to_linear
 
 _GAMMA = 2.2  # a gain in light is nearly this root of it in sRGB
 _MOST_STOPS = 4  # an image further than this from the mean is black or blank, not misexposed
 
 
-def weighted_means(
-    group: Group, stack: Stack, weights: Array, tone: Callable[[Layer], Array] | None = None
-) -> list[Array]:
-    """A mean of the originals for each row of weights, from one reading of each.
+def weighted_mean(
+    group: Group, stack: Stack, weights: Sequence[float], tone: Callable[[Layer], Array]
+) -> Array:
+    """From one reading of each member. `tone` gives the value of each level of a layer."""
+    mean, spread = group.canvas(), as_rgb if group.channels == 3 else np.asarray
+    reach = group.blank(mean.shape[:2], np.float32)
+    shares = (np.array(weights, float) / max(weights)).tolist()
 
-    `tone` gives the value, from 0 to 1, of each level of a layer.
-    """
-    width, height = group.size
-    grey = all(lane.grey for lane in group.sums.lanes)
-    means = [group.blank((height, width, 3)[: 3 - grey], np.float32) for _ in weights]
-    partial = group.sums.coverage is not None
-    reaches = [group.blank((height, width), np.float32) for _ in weights if partial]
-    shares = weights / weights.sum(axis=1, keepdims=True)
-
-    def read(index: int) -> tuple[int, Layer, Array]:
+    def read(index: int) -> tuple[Layer, Array]:
         layer = stack.layer(index)
-        return index, layer, tone(layer) if tone else levels(layer)
+        return layer, tone(layer)
 
-    for index, layer, table in stack.run(read, np.flatnonzero(shares.any(axis=0)).tolist()):
+    for share, (layer, table) in zip(shares, stack.run(read, range(len(shares))), strict=True):
         for rows in bands(group.size):
-            values = _looked_up(layer.pixels[rows], table)
-            values = values if grey else as_rgb(values)
-            cover = np.ones(values.shape[:2], np.float32) if partial else None
-            if layer.weight is not None:
-                cover = layer.weight[rows] * np.float32(1 / 255)
-                values *= cover if grey else as_rgb(cover)
-            for sums, added in [(means, values), (reaches, cover)]:
-                for total, share in zip(sums, shares[:, index].tolist(), strict=False):
-                    cv2.scaleAdd(added, share, total[rows], total[rows])
-            release(*means, *reaches)
-    for number, mean in enumerate(means):
-        for rows in bands(group.size):
-            if partial:
-                reach = np.maximum(reaches[number][rows], 1e-30)
-                mean[rows] /= reach if grey else reach[..., None]
-            np.minimum(mean[rows], 1, out=mean[rows])
-            release(mean, *reaches)
-    return means
+            values = _looked_up(spread(layer.pixels[rows]), share * table)
+            cover = np.ones(1, np.float32) if layer.weight is None else as_float(layer.weight[rows])
+            mean[rows] += values if layer.weight is None else values * spread(cover)
+            reach[rows] += share * cover
+            release(mean, reach)
+    for rows in bands(group.size):
+        mean[rows] = np.minimum(mean[rows] / spread(np.maximum(reach[rows], 1e-30)), 1)
+        release(mean, reach)
+    return mean
 
 
 def levels(layer: Layer, linear: bool = False) -> Array:
@@ -69,12 +54,9 @@ def _levels(depth: int, linear: bool) -> Array:
 
 def exposed(layer: Layer, mean: Array, linear: bool) -> Array:
     """`levels`, with the gain that makes a layer as bright as a small grey mean, where it lies."""
-    size = mean.shape[1], mean.shape[0]
-    own = cv2.resize(as_grey(layer.pixels), size, interpolation=cv2.INTER_AREA)
-    cover = np.ones_like(mean)
-    if layer.weight is not None:
-        cover = cv2.resize(layer.weight, size, interpolation=cv2.INTER_AREA)
-    gain = (mean * cover).sum() / max((levels(layer)[own] * cover).sum(), 1e-9)
+    own = as_float(as_grey(reduced_to(layer.pixels, size_of(mean))))
+    cover = 1 if layer.weight is None else reduced_to(layer.weight, size_of(mean))
+    gain = (mean * cover).sum() / max((own * cover).sum(), 1e-9)
     most = 2 ** (_MOST_STOPS / _GAMMA)
     values = levels(layer) * np.float32(np.clip(gain, 1 / most, most))
     return to_linear(values) if linear else values

@@ -10,13 +10,14 @@ from exhibit.core.draw import Layer
 from exhibit.core.geometry import Array
 from exhibit.core.pixels import as_grey, as_rgb, eight_bit
 
-Likeness = Literal["colour", "shape"]
+Likeness = Literal["colour", "shape", "pixels"]
 
 THUMBNAIL_SIDE = 96
 _COLOUR_CELLS = 12
 _CHROMA_WEIGHT = 2  # lightness varies far more than hue, and would otherwise decide alone
 _SHAPE_CELLS = 8
 _DIRECTIONS = 9
+_PIXEL_CELLS = 32
 
 
 def describe(thumbnail: Layer, likeness: Likeness) -> Array:
@@ -45,8 +46,17 @@ def _shape(pixels: Array) -> Array:
     return np.sqrt(cells / (nearby + nearby.mean() / 2 + 1)[..., None])
 
 
+def _pixels(pixels: Array) -> Array:
+    """A small copy in RGB."""
+    return _pooled(as_rgb(pixels).astype(np.float32), _PIXEL_CELLS)
+
+
 def _pooled(plane: Array, cells: int) -> Array:
     return cv2.resize(plane, (cells, cells), interpolation=cv2.INTER_AREA)
 
 
-_DESCRIPTORS: dict[Likeness, Callable[[Array], Array]] = {"colour": _colour, "shape": _shape}
+_DESCRIPTORS: dict[Likeness, Callable[[Array], Array]] = {
+    "colour": _colour,
+    "shape": _shape,
+    "pixels": _pixels,
+}

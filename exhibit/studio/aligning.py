@@ -1,5 +1,6 @@
 """Runs a series' aligner over its images, through the cache."""
 
+import heapq
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median_high
@@ -21,6 +22,7 @@ from exhibit.studio.workshop import Workshop
 T = TypeVar("T")
 
 _LEAST_SAMPLE = 8  # to tell how much detail the sources hold
+_ANCHORS = 4  # first images, in case the very first matches no other
 _LOCATE_COST = 15e6  # finding things in an image takes about as long as decoding so many pixels
 
 
@@ -53,9 +55,12 @@ class Aligning:
     def sample(self, items: Sequence[Item]) -> list[Item]:
         """The images that the reference is found from."""
         usable = [item for item in items if item.key not in self.unusable]
-        lead = usable[: self._aligner.anchored]
-        rest = sorted(usable[len(lead) :], key=lambda item: item.key)
-        return [*lead, *rest][: max(self._aligner.sample_size, _LEAST_SAMPLE)]
+        size = max(self._aligner.sample_size, _LEAST_SAMPLE)
+        if not self._aligner.anchored:
+            return heapq.nsmallest(size, usable, key=lambda item: item.key)
+        rest = heapq.nsmallest(size - _ANCHORS, usable[_ANCHORS:], key=lambda item: item.key)
+        chosen = {*usable[:_ANCHORS], *rest}
+        return [item for item in usable if item in chosen]
 
     def frame(self, items: Sequence[Item], limit: int | None, what: str) -> Frame | None:
         """Locates up to `limit` images of the sample. Once all are located, finds the frame."""

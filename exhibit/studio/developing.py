@@ -38,11 +38,14 @@ class MemberStack:
     """True to leave the workers free for newcomers."""
 
     def layer(self, index: int, rows: slice = slice(None)) -> Layer:
-        self.workshop.check_open()
+        self.check_wanted()
         member = self.members[index]
         if shelved := self.shelved.get(member.key):
             return shelved.rows(rows)
         return self.tallies.drawn(member).rows(rows)
+
+    def check_wanted(self) -> None:
+        self.workshop.check_open()
 
     def run(self, task: Callable[[T], R], jobs: Iterable[T]) -> Iterator[R]:
         if self.alone:

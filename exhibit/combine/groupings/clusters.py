@@ -37,7 +37,9 @@ class Clusters(Grouping):
 
     count: int = Field(6, ge=1, le=100, description="How many groups to find.")
     likeness: Likeness = Field(
-        "colour", description="`colour` compares where colours lie, `shape` where edges run."
+        "colour",
+        description="`colour` compares where colours lie, `shape` where edges run, "
+        "and `pixels` plain RGB values.",
     )
 
     def likenesses(self) -> Iterator[Likeness]:

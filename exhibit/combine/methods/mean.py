@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import Annotated, ClassVar, Literal
 
-import numpy as np
 from pydantic import AfterValidator, Field
 
 from exhibit.combine.group import Group, Stack
 from exhibit.combine.member import M, Member
 from exhibit.combine.methods.method import Method
-from exhibit.combine.weighting import exposed, levels, weighted_means
+from exhibit.combine.weighting import exposed, levels, weighted_mean
 from exhibit.core.draw import Layer
 from exhibit.core.geometry import Array
 from exhibit.core.picture import Picture
@@ -50,8 +49,8 @@ class Averaging(Method):
                 return exposed(layer, usual, self.linear)
             return levels(layer, self.linear)
 
-        weights = np.array([[self._weight(member) for member in stack.members]])
-        return {"": weighted_means(group, stack, weights / weights.max(), tone)[0]}
+        weights = [self._weight(member) for member in stack.members]
+        return {"": weighted_mean(group, stack, weights, tone)}
 
     def mean(self, group: Group, rows: slice) -> Array:
         if self.needs_members:
