@@ -8,7 +8,7 @@ import numpy as np
 
 from exhibit.core.geometry import Array
 
-_TILE_BYTES = 1_000_000  # so that the passes over a tile stay in the processor's cache
+_TILE_BYTES = 2_000_000  # so that the passes over a tile stay in the processor's cache
 _MOST_ROWS = 255  # so that a count fits in a byte
 
 

@@ -1,6 +1,8 @@
 """Draws a placed image on a region of the canvas: reduce by area, then warp once."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -12,6 +14,9 @@ from exhibit.core.placement import Bend, Placement
 BEND_GRID = 96  # nodes along the canvas's longer side: several to an eyelid
 CROP_MARGIN = 8  # pixels, beyond the reach of every filter used here
 ENLARGE_ABOVE = 1.25  # past this magnification, bilinear sampling alone looks soft
+_BAND_PIXELS = 250_000
+_LEAST_BAND = 6  # rows of nodes
+_FIXED_POINT_SIDE = 2**15
 _WARP = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
@@ -42,14 +47,9 @@ def draw(source: Source, placement: Placement, region: Region) -> Layer:
         weight = _straight_coverage(edges, feather, region)
     else:
         grid = Grid(region)
-        straight = moved(np.linalg.inv(region.to_canvas), grid.bent(placement.bend))
-        reached = moved(to_raster, straight)
-        raster, to_prepared = _prepared(raster, reached, zoom)
-        positions = grid.spread(moved(to_prepared, reached))
-        pixels = remapped(raster.pixels, positions)
-        alpha = None if raster.alpha is None else remapped(raster.alpha, positions)
-        depth = (straight @ edges[:, :2].T + edges[:, 2]).min(axis=-1)
-        weight = None if depth.min() >= feather + 0.5 else _ramp(grid.spread(depth), feather)
+        straight = _carried(np.linalg.inv(region.to_canvas), grid.bent(placement.bend))
+        pixels, alpha = _bent(raster, _carried(to_raster, straight), zoom, grid)
+        weight = _bent_coverage(edges, feather, straight, grid)
 
     if alpha is not None:
         weight = alpha if weight is None else cv2.multiply(weight, alpha, scale=1 / 255)
@@ -57,7 +57,10 @@ def draw(source: Source, placement: Placement, region: Region) -> Layer:
 
 
 def remapped(plane: Array, positions: Array, interpolation: int = cv2.INTER_LINEAR) -> Array:
-    return cv2.remap(plane, positions, None, interpolation, borderMode=cv2.BORDER_REPLICATE)
+    maps = positions, None
+    if plane.ndim == 3 and plane.dtype == np.uint8 and max(plane.shape) < _FIXED_POINT_SIDE:
+        maps = cv2.convertMaps(*maps, cv2.CV_16SC2)  # to 1/32 pixel, and nearly twice as quick
+    return cv2.remap(plane, *maps, interpolation, borderMode=cv2.BORDER_REPLICATE)
 
 
 def magnification(placement: Placement, region: Region) -> float:
@@ -71,7 +74,7 @@ class Grid:
     """Coarse nodes over a region. They are fixed to the canvas, so adjoining regions agree."""
 
     def __init__(self, region: Region) -> None:
-        self._region = region
+        self.region = region
         self._step = step = max(1, round(max(region.canvas) / BEND_GRID))
         self._left, self._top = region.x // step - 1, region.y // step - 1
         columns = np.arange(self._left, (region.x + region.width) // step + 2)
@@ -86,10 +89,52 @@ class Grid:
 
     def spread(self, values: Array) -> Array:
         """Values at the nodes, interpolated to every pixel of the region."""
-        region, step = self._region, self._step
+        region, step = self.region, self._step
         fine = cv2.resize(values.astype(np.float32), None, fx=step, fy=step)
         x, y = region.x - self._left * step, region.y - self._top * step
         return fine[y : y + region.height, x : x + region.width]
+
+    def spread_in_bands(self, values: Array) -> Iterator[tuple[slice, Array]]:
+        """`spread`, some rows at a time, which stay in the processor's cache."""
+        region, step = self.region, self._step
+        values = values.astype(np.float32)
+        x, y = region.x - self._left * step, region.y - self._top * step
+        height = max(_BAND_PIXELS // region.width, _LEAST_BAND * step)
+        for top in range(0, region.height, height):
+            bottom = min(top + height, region.height)
+            first, last = (y + top - step // 2 - 1) // step, (y + bottom + step // 2) // step
+            first = max(first, 0)
+            fine = cv2.resize(values[first : last + 1], None, fx=step, fy=step)
+            start = y + top - first * step
+            yield slice(top, bottom), fine[start : start + bottom - top, x : x + region.width]
+
+
+def _carried(matrix: Array, nodes: Array) -> Array:
+    """`moved`, many times quicker on a grid."""
+    return cv2.perspectiveTransform(nodes, matrix)
+
+
+def _bent(raster: Raster, reached: Array, zoom: float, grid: Grid) -> tuple[Array, Array | None]:
+    raster, to_prepared = _prepared(raster, reached, zoom)
+    size = grid.region.size[::-1]
+    pixels = np.empty((*size, *raster.pixels.shape[2:]), raster.pixels.dtype)
+    alpha = None if raster.alpha is None else np.empty(size, np.uint8)
+    for rows, positions in grid.spread_in_bands(_carried(to_prepared, reached)):
+        pixels[rows] = remapped(raster.pixels, positions)
+        if alpha is not None and raster.alpha is not None:
+            alpha[rows] = remapped(raster.alpha, positions)
+    return pixels, alpha
+
+
+def _bent_coverage(edges: Array, feather: float, straight: Array, grid: Grid) -> Array | None:
+    xs, ys = cv2.split(straight)
+    depth = reduce(np.minimum, (a * xs + b * ys + c for a, b, c in edges))
+    if depth.min() >= feather + 0.5:
+        return None
+    weight = np.empty(grid.region.size[::-1], np.uint8)
+    for rows, depths in grid.spread_in_bands(depth):
+        weight[rows] = _ramp(depths, feather)
+    return weight
 
 
 def _evened(raster: Raster, paper: Array | None) -> Raster:
@@ -125,10 +170,10 @@ def _warped(
 
 def _prepared(raster: Raster, reached: Array, zoom: float) -> tuple[Raster, Array]:
     """The part of a raster around the points reached, filtered for bilinear sampling."""
-    reached = reached.reshape(-1, 2)
+    reached = np.ascontiguousarray(reached.reshape(-1, 2).T)
     size = np.array(size_of(raster.pixels))
-    left, top = np.clip(reached.min(axis=0) - CROP_MARGIN, 0, size - 1).astype(int)
-    right, bottom = np.clip(reached.max(axis=0) + CROP_MARGIN, 1, size).astype(int)
+    left, top = np.clip(reached.min(axis=1) - CROP_MARGIN, 0, size - 1).astype(int)
+    right, bottom = np.clip(reached.max(axis=1) + CROP_MARGIN, 1, size).astype(int)
     factor = 2 if zoom > ENLARGE_ABOVE else 1
 
     def prepare(plane: Array, interpolation: int) -> Array:
@@ -161,11 +206,13 @@ def _straight_coverage(edges: Array, feather: float, region: Region) -> Array | 
     if not len(crossing):
         return None
     xs = np.arange(region.width, dtype=np.float32)
-    ys = np.arange(region.height, dtype=np.float32)[:, None]
-    depth = np.full((region.height, region.width), np.inf, np.float32)
-    for a, b, c in crossing.astype(np.float32):
-        np.minimum(depth, a * xs + (b * ys + c), out=depth)
-    return _ramp(depth, feather)
+    weight = np.empty(region.size[::-1], np.uint8)
+    height = max(1, _BAND_PIXELS // region.width)
+    for top in range(0, region.height, height):
+        ys = np.arange(top, min(top + height, region.height), dtype=np.float32)[:, None]
+        depths = (a * xs + (b * ys + c) for a, b, c in crossing.astype(np.float32))
+        weight[top : top + height] = _ramp(reduce(np.minimum, depths), feather)
+    return weight
 
 
 def _ramp(depth: Array, feather: float) -> Array:

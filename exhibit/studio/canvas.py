@@ -6,7 +6,8 @@ from exhibit.core.units import Size, fitted
 
 MOST_PIXELS = 50_000_000  # a 600 dpi scan of a large page, or a full-frame camera's picture
 _MOST_SIDE = 32_000  # OpenCV's warps stop at 32,767
-_ALWAYS_DRAWN = 1200  # heights up to this are layered as asked
+_ALWAYS_DRAWN = 512  # heights up to this are layered as asked
+_FOR_PRINTS = 1200  # the least height that is enlarged more than twice
 _OVERSAMPLING = 1.5  # layering more finely than this, over the sources' own detail, adds nothing
 _OVERSAMPLED_PIXELS = 16_000_000  # and past this it is not worth its time
 
@@ -15,7 +16,8 @@ def working_canvas(size: Size, detail: float) -> Size:
     """For pictures of a size, whose sources hold detail up to the height `detail`."""
     aspect = size[0] / size[1]
     # In powers of two, so that a newcomer seldom changes the canvas.
-    enough = max(_ALWAYS_DRAWN, 2 ** math.ceil(math.log2(_OVERSAMPLING * detail)))
+    enough = 2 ** math.ceil(math.log2(_OVERSAMPLING * detail))
+    enough = max(enough, _ALWAYS_DRAWN, min(size[1] // 2, _FOR_PRINTS))
     affordable = max(math.ceil(detail), math.sqrt(_OVERSAMPLED_PIXELS / aspect))
     height = int(min(enough, affordable, math.sqrt(MOST_PIXELS / aspect), _MOST_SIDE))
     if size[1] <= height and size[0] <= _MOST_SIDE:
