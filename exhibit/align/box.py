@@ -37,6 +37,7 @@ class Box(Aligner):
     """Centres and scales each object by its box, from a CSV file or YOLO text files."""
 
     keyword = "box"
+    measures = ("box_width", "box_height", "label")
     shorthand = "boxes"
     sample_size = 256
     reads_pixels = False

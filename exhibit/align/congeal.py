@@ -45,6 +45,7 @@ class Congeal(Aligner):
     """Aligns pictures of one kind of thing, by registering each to their improving mean."""
 
     keyword = "congeal"
+    measures = ("likeness",)
     shorthand = "max_zoom"
     sample_size = 96
 

@@ -12,7 +12,7 @@ from exhibit.align.face.bend import Plate
 from exhibit.align.face.find import RIVAL, Found, find_faces
 from exhibit.align.face.framing import FRAMINGS, Frame, Framing, framed, usual_extent
 from exhibit.align.face.landmarks import Landmarks
-from exhibit.align.face.sitter import OfPeople, marked, measured, picked
+from exhibit.align.face.sitter import BANDS, MEASURES, OfPeople, marked, measured, picked
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array, moved, rotation, similarity
 from exhibit.core.pixels import Source
@@ -22,6 +22,7 @@ from exhibit.core.units import Size
 MIN_PARTNER = 0.5  # of the larger face's width; a smaller one is in the background
 # Between seats, in face units: from cheek to cheek, to as far as leaves the faces worth seeing.
 MIN_GAP, MAX_GAP = 2.6, 12
+_SIDES = ("left", "right")
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,8 @@ class Pair(OfPeople):
     """Places two people side by side. Whoever is on the left stays on the left."""
 
     keyword = "pair"
+    measures = ("gap", "slope", *(f"{side}_{name}" for side in _SIDES for name in MEASURES))
+    bands = {f"{side}_{name}": BANDS[name] for side in _SIDES for name in BANDS}
     shorthand = "warp"
 
     warp: Literal["mesh", "rigid"] = Field(

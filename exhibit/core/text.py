@@ -25,6 +25,9 @@ class Words(str):
         words.versions = {language.lower(): text for language, text in versions.items()}
         return words
 
+    def __repr__(self) -> str:
+        return f"Words({self.versions!r})"
+
     def within(self, languages: Sequence[str]) -> "Words":
         """Only these languages, in this order, if it has any of them."""
         chosen = {each: self.versions[each] for each in languages if each in self.versions}

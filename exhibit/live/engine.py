@@ -6,13 +6,15 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from exhibit.core.errors import ExhibitError
+from exhibit.core.units import Size
 from exhibit.live.crashes import ReportingGuard, Suspects
 from exhibit.live.desk import Desk
 from exhibit.live.feed import Feed
 from exhibit.live.keepsakes import Keepsakes
-from exhibit.live.messages import Look, WallNews
-from exhibit.live.process import Beat, Link
+from exhibit.live.messages import Look, Revised, WallNews
+from exhibit.live.process import Link
 from exhibit.live.publisher import Publisher
+from exhibit.live.reloading import Reloader
 from exhibit.live.status import STATUS_EVERY, Status
 from exhibit.show.model import Show
 from exhibit.stage.kiosk.attendant import Remove, Review
@@ -20,52 +22,78 @@ from exhibit.stage.playlist import Rehang
 from exhibit.stage.slides import Screen
 from exhibit.store.data import DataFolder
 from exhibit.studio.studio import Studio
+from exhibit.studio.workshop import Guard
 
 _IDLE = 0.05  # seconds
 _STATUS_SOON = 0.25
 _NICENESS = 10  # the wall's frames come first
 
 
-def run(link: Link, show: Show, data: DataFolder, screen: Screen, suspects: Suspects) -> None:
+def run(link: Link, show: Show, data: DataFolder, size: Size, suspects: Suspects) -> None:
     with suppress(AttributeError):  # Windows has no `nice`
         os.nice(_NICENESS)
-    engine = Engine(link, show, data, screen, suspects)
+    reloader = Reloader(show, data)
+    engine = Engine(link, show, data, size, ReportingGuard(link, suspects), reloader)
     while True:
         link.stirred.clear()
+        if revision := reloader.revision(time.monotonic()):
+            link.send(Revised(revision))
+            engine = Engine(link, revision, data, size, engine.guard, reloader, earlier=engine)
         if not engine.turn():
             link.stirred.wait(_IDLE)
 
 
 class Engine:
     def __init__(
-        self, link: Link, show: Show, data: DataFolder, screen: Screen, suspects: Suspects
+        self,
+        link: Link,
+        show: Show,
+        data: DataFolder,
+        size: Size,
+        guard: Guard,
+        reloader: Reloader,
+        earlier: "Engine | None" = None,
     ) -> None:
-        self._link, self._data = link, data
+        """`size` is the window's. `earlier` played the show before it was revised."""
+        self._link, self._data, self.guard, self._reloader = link, data, guard, reloader
+        screen = Screen.of(show, size)
         self._studio = Studio(
-            show,
-            screen.size,
-            data=data,
-            live=True,
-            progress=lambda *_: self._beat(),
-            guard=ReportingGuard(link, suspects),
+            show, screen.size, data=data, live=True, progress=link.beat, guard=guard
         )
         self._keepsakes = Keepsakes(data.slides, show, screen.size)
-        self._keepsakes.discard_others()
         self._publisher = Publisher(self._studio, screen, self._send)
+        self._wall = WallNews()
+        self._feeds: dict[str, Feed] = {}
+        if earlier:
+            self._carry_over(earlier)
+        self._keepsakes.discard_others()
+        self._desk = Desk(self._studio, data)
         played = [name for entry in show.playlist for name in show.series_of(entry.work)]
         # Visitors come first, as a picture that is past its time must go at once.
         visited = [name for name, series in show.series.items() if series.has_visitors]
-        self._unopened = list(dict.fromkeys([*visited, *played, *show.series]))
-        self._feeds: dict[str, Feed] = {}
-        self._wall = WallNews()
-        self._desk = Desk(self._studio, data)
+        names = dict.fromkeys([*visited, *played, *show.series])
+        self._unopened = [name for name in names if name not in self._feeds]
         self._written: object = None
-        self._beaten = self._status_checked = self._status_written = 0.0
-        self._unpublished = False
+        self._status_checked = self._status_written = 0.0
+        self._unpublished = True
+
+    def _carry_over(self, earlier: "Engine") -> None:
+        self._studio.carry_over(earlier._studio)
+        self._keepsakes.take_over(earlier._keepsakes)
+        self._publisher.carry_over(earlier._publisher)
+        self._wall = earlier._wall
+        for name, feed in earlier._feeds.items():
+            if (
+                name in self._studio.show.series
+                and self._studio.collection(name) is feed.collection
+            ):
+                self._feeds[name] = feed
+            else:
+                feed.close()
 
     def turn(self) -> bool:
         """One pass over everything. False when there was nothing to do."""
-        self._beat()
+        self._link.beat()
         for message in self._link.received():
             self._hear(message)
         busy = False
@@ -102,17 +130,13 @@ class Engine:
         self._link.send(news)
         self._keepsakes.save(news)
 
-    def _beat(self) -> None:
-        if (now := time.monotonic()) - self._beaten > 1:
-            self._beaten = now
-            self._link.send(Beat())
-
     def _write_status(self, now: float) -> None:
         if now - self._status_checked < _STATUS_SOON:
             return
         self._status_checked = now
         series = {name: feed.status() for name, feed in self._feeds.items()}
         found = asdict(Status(True, series, **vars(self._wall)))
+        found["problems"] += filter(None, [self._reloader.problem])
         for each in found["series"].values():
             each["settled"] &= not self._unpublished
         news = found | {"frames": None, "fade_rate": None}

@@ -33,6 +33,9 @@ class Feed:
         """Whether it is still working towards its first picture."""
         return self._busy and not self._status.count
 
+    def close(self) -> None:
+        self._watch.close()
+
     def look_now(self) -> None:
         self._watch.due = 0
 

@@ -23,6 +23,11 @@ class Keepsakes:
     def __init__(self, folder: Path, show: Show, size: Size) -> None:
         self._folder = folder / fingerprint((repr(show), size))[:16]
 
+    def take_over(self, earlier: "Keepsakes") -> None:
+        """After a revision. What has changed is soon saved anew."""
+        with suppress(OSError):
+            earlier._folder.rename(self._folder)
+
     def discard_others(self) -> None:
         for other in self._folder.parent.glob("*"):
             if other != self._folder:

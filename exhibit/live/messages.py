@@ -1,8 +1,9 @@
-"""What the wall tells the supervisor and the engine."""
+"""What the supervisor, the wall and the engine tell each other."""
 
 from dataclasses import dataclass, field
 
 from exhibit.core.errors import ExhibitError
+from exhibit.show.model import Show
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,13 @@ class Ended:
     """The wall was told to quit, or cannot go on."""
 
     error: ExhibitError | None = None
+
+
+@dataclass(frozen=True)
+class Revised:
+    """The show file was saved, and this is now the show."""
+
+    show: Show
 
 
 @dataclass(frozen=True)

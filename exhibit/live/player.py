@@ -14,9 +14,10 @@ from pathlib import Path
 from exhibit.core import units
 from exhibit.core.errors import ExhibitError, Mistake, NoScreen
 from exhibit.core.units import Size
-from exhibit.live.messages import Opened
+from exhibit.live.messages import Opened, Revised
 from exhibit.live.process import Child, log
-from exhibit.show.loading import check_sources, load_show, paths_named
+from exhibit.live.reloading import check_playable, remember_places
+from exhibit.show.loading import load_show
 from exhibit.show.model import Show
 from exhibit.store.data import DataFolder
 
@@ -45,37 +46,29 @@ def play(
     except ValueError as error:
         raise Mistake(str(error)) from None
     folder = DataFolder.of(show.file, data)
-    # A folder that an earlier run reached is away, not misspelt, and is waited for.
-    check_sources(show, folder.read("places"))
+    check_playable(show, folder)
     with folder.playing(), _logging_to(folder.log), _ending_on_sigterm():
-        _check_visitors(show, folder)
+        remember_places(show, folder)
         with suppress(ExhibitError):
-            folder.write("places", {str(path): True for _, path in paths_named(show)})
             folder.write("status", {"showing": folder.read("status").get("showing")})
-        wall = Child("wall", lambda: (show, folder, size, unseen_will_do), _WALL_PATIENCE)
+        latest = [show]  # a wall that restarts must have the last good show, not the first
+        wall = Child("wall", lambda: (latest[0], folder, size, unseen_will_do), _WALL_PATIENCE)
         try:
             log.info("playing %s", show.file or show.title)
-            _supervise(wall, seconds)
+            _supervise(wall, seconds, latest)
         finally:
             wall.stop()
             log.info("stopped")
 
 
-def _check_visitors(show: Show, folder: DataFolder) -> None:
-    """Refuses, before a window opens, a show that the stored visitors cannot follow."""
-    for name, series in show.series.items():
-        if series.has_visitors:
-            from exhibit.studio.visitors import Guestbook
-
-            Guestbook(show, name, folder)
-
-
-def _supervise(wall: Child, seconds: float) -> None:
+def _supervise(wall: Child, seconds: float, latest: list[Show]) -> None:
     end: float | None = None
     while end is None or time.monotonic() < end:
         for message in wall.poll(time.monotonic()):
             if isinstance(message, Opened):
                 end = end or time.monotonic() + seconds
+            elif isinstance(message, Revised):
+                latest[0] = message.show
             elif end and isinstance(message.error, NoScreen):
                 log.warning("%s", message.error)  # it was there before, so wait for it
             elif message.error:

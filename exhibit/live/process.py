@@ -12,6 +12,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -42,6 +43,7 @@ class Link:
     def __init__(self, inward: IO[bytes], outward: IO[bytes], on_end: Callable[[], object]) -> None:
         self._inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._outbox: queue.Queue[Any] = queue.Queue()
+        self._beaten = 0.0
         self.stirred = threading.Event()
         """Set when a message comes."""
         self.reader = threading.Thread(target=self._read, args=(inward, on_end), daemon=True)
@@ -50,6 +52,12 @@ class Link:
 
     def send(self, message: object) -> None:
         self._outbox.put(message)
+
+    def beat(self, *progress: object) -> None:
+        """Shows that this end is alive. Call it as often as you like."""
+        if (now := time.monotonic()) - self._beaten > 1:
+            self._beaten = now
+            self.send(Beat())
 
     def flush(self) -> None:
         self._outbox.join()

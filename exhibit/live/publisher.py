@@ -14,8 +14,9 @@ _BUILD_UP = 0.8  # seconds between views of a picture that is still loading
 class Publisher:
     def __init__(self, studio: Studio, screen: Screen, send: Callable[[Rehang], None]) -> None:
         self._studio, self._show, self._screen, self._send = studio, studio.show, screen, send
-        cameras = [name for name, series in self._show.series.items() if series.camera]
-        self._joined = [work for name in cameras if (work := principal_work(self._show, name))]
+        self._joined = [
+            work for name in self._show.cameras if (work := principal_work(self._show, name))
+        ]
         self._works = list(
             dict.fromkeys([*(entry.work for entry in self._show.playlist), *self._joined])
         )
@@ -23,6 +24,19 @@ class Publisher:
         self._orders: dict[str, object] = {}
         self._built_up = 0.0
         self.showing: tuple[str, str] | None = None
+
+    def carry_over(self, earlier: "Publisher") -> None:
+        """A work that the revision left alone need not be developed again."""
+        self.showing = earlier.showing
+        if (self._screen, self._show.title) != (earlier._screen, earlier._show.title):
+            return
+        for work in self._sent.keys() & earlier._sent.keys():
+            parts = (work, *self._show.parts_of(work))
+            if all(
+                repr(self._show.works[each]) == repr(earlier._show.works.get(each))
+                for each in parts
+            ):
+                self._sent[work] = earlier._sent[work]
 
     def publish(self, opened: Container[str], now: float) -> bool:
         """Sends a few slides of the opened series. False when no finished one was left to send."""

@@ -11,8 +11,8 @@ from exhibit.core.units import Size
 from exhibit.display.window import Window
 from exhibit.live.crashes import Handling, Suspects
 from exhibit.live.keepsakes import Keepsakes
-from exhibit.live.messages import Ended, Look, Opened, WallNews
-from exhibit.live.process import Beat, Child, Link, log
+from exhibit.live.messages import Ended, Look, Opened, Revised, WallNews
+from exhibit.live.process import Child, Link, log
 from exhibit.show.model import Show
 from exhibit.stage.compositor import Compositor
 from exhibit.stage.director import Director
@@ -31,8 +31,8 @@ def run(link: Link, show: Show, data: DataFolder, size: Size | None, unseen_will
     try:
         window = Window(show.title or "exhibit", size, show.display.screen, unseen_will_do)
         link.send(Opened())
-        while Wall(link, show, data, window, in_window=size is not None).play():
-            pass
+        while (wall := Wall(link, show, data, window, in_window=size is not None)).play():
+            show = wall.show
         link.send(Ended())
     except ExhibitError as error:
         link.send(Ended(error))
@@ -41,24 +41,54 @@ def run(link: Link, show: Show, data: DataFolder, size: Size | None, unseen_will
 class Wall:
     def __init__(self, link: Link, show: Show, data: DataFolder, window: Window, in_window: bool):
         self._link, self._show, self._data = link, show, data
-        self._window, self._size = window, window.size
+        self._window, self._size, self._in_window = window, window.size, in_window
+        screen = Screen.of(show, self._size)
         self._compositor = Compositor(self._size, show.display.background, show.display.rotate)
-        screen = Screen(self._compositor.upright, show.lettering)
         self._director = Director(show, screen, in_window)
         self._suspects = Suspects()
-        self._engine = Child(
-            "engine", lambda: (show, data, screen, self._suspects.after_crash()), _ENGINE_PATIENCE
-        )
-        self._booths = {
-            name: Child("booth", partial(self._booth_arguments, name), _BOOTH_PATIENCE)
-            for name, series in show.series.items()
-            if series.camera
-        }
+        self._engine = Child("engine", self._engine_arguments, _ENGINE_PATIENCE)
+        self._booths = {name: self._booth(name) for name in show.cameras}
         self._restore(Keepsakes(data.slides, show, screen.size))
+        self._revision: Show | None = None
         self._frames = 0
         self._fade_times: deque[float] = deque(maxlen=600)
         self._told: tuple[object, float] = None, 0
         self._faults: dict[str, str] = {}
+
+    @property
+    def show(self) -> Show:
+        return self._revision or self._show
+
+    def _engine_arguments(self) -> tuple[object, ...]:
+        return self.show, self._data, self._size, self._suspects.after_crash()
+
+    def _booth(self, name: str) -> Child:
+        return Child("booth", partial(self._booth_arguments, name), _BOOTH_PATIENCE)
+
+    def _revise(self, show: Show, now: float) -> None:
+        earlier, display, self._show, self._revision = self._show, show.display, show, None
+        if (display.background, display.rotate) != (
+            earlier.display.background,
+            earlier.display.rotate,
+        ):
+            frame = self._compositor.frame
+            self._compositor = Compositor(self._size, display.background, display.rotate)
+            self._compositor.frame[:] = frame
+        before, self._director = (
+            self._director,
+            Director(show, Screen.of(show, self._size), self._in_window),
+        )
+        self._director.carry_over(before, now)
+        booths, self._booths = self._booths, {}
+        for name in show.cameras:
+            if repr((show.series[name], display)) == repr(
+                (earlier.series.get(name), earlier.display)
+            ):
+                self._booths[name] = booths.pop(name)
+            else:
+                self._booths[name] = self._booth(name)
+        for booth in booths.values():
+            booth.stop()
 
     def _booth_arguments(self, name: str) -> tuple[object, ...]:
         """A booth that starts again has seen nobody, and been asked for nothing."""
@@ -85,6 +115,8 @@ class Wall:
                     if not self._director.press(replace(press, at=upright), now):
                         return False
                 self._listen(now)
+                if self._revision and not self._director.visit_step:  # a visit is never cut short
+                    self._revise(self._revision, now)
                 shot = self._director.at(now, datetime.now())
                 self._ask()
                 changed = self._compositor.show(shot, now, self._director.notice())
@@ -108,6 +140,9 @@ class Wall:
                 director.rehang(message)
             elif isinstance(message, Handling):
                 self._suspects.note(message)
+            elif isinstance(message, Revised):
+                self._revision = message.show
+                self._link.send(message)
             elif isinstance(message, Reply):
                 director.attendant.hear(message, now)
         for name, booth in self._booths.items():
@@ -149,6 +184,6 @@ class Wall:
         self._engine.send(
             WallNews(state[0], self._frames, rate, state[1], director.is_open, problems)
         )
-        self._link.send(Beat())
+        self._link.beat()
         self._window.stay_awake(director.is_open)
         self._window.needs_redraw = True  # some desktops lose a still frame

@@ -227,6 +227,11 @@ class Show(Options):
         return self._file.absolute().parent if self._file else Path.cwd()
 
     @property
+    def cameras(self) -> list[str]:
+        """The series that have one."""
+        return [name for name, series in self.series.items() if series.camera]
+
+    @property
     def speech(self) -> Wording:
         return Wording(self.languages, self.wording)
 

@@ -60,6 +60,19 @@ class Director:
         self._dark = Shot(Slide())
         self._notice: tuple[str | None, tuple[Tile, ...]] = None, ()
 
+    def carry_over(self, earlier: "Director", now: float) -> None:
+        """Goes on from where the show stood before it was revised."""
+        for work in self._show.works.keys() & earlier.playlist.works.keys():
+            self.rehang(Rehang(work, earlier.playlist.works[work]))
+        for name in self.kiosks.keys() & earlier.kiosks.keys():
+            self.kiosks[name].visit.carry_over(earlier.kiosks[name].visit)
+        self.faults = {
+            name: earlier.faults[name] for name in self._show.cameras if name in earlier.faults
+        }
+        self.playlist.paused = earlier.playlist.paused
+        if showing := earlier.playlist.showing:
+            self.playlist.go_to(*showing, now)
+
     def rehang(self, news: Rehang) -> None:
         self.playlist.rehang(news)
         for kiosk in self.kiosks.values():

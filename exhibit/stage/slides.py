@@ -10,6 +10,7 @@ from exhibit.core.picture import Picture, dithered
 from exhibit.core.pixels import size_of
 from exhibit.core.units import Size, fitted
 from exhibit.finish.lettering import Lettering
+from exhibit.show.model import Show
 
 # As fractions of the screen's shorter side.
 _CAPTION_TYPE = 0.026
@@ -42,6 +43,10 @@ class Screen:
 
     size: Size
     lettering: Lettering
+
+    @classmethod
+    def of(cls, show: Show, window: Size) -> "Screen":
+        return cls(window[::-1] if show.display.rotate % 180 else window, show.lettering)
 
     def length(self, fraction: float) -> int:
         return round(fraction * min(self.size))

@@ -10,6 +10,7 @@ from exhibit.core.units import Size
 from exhibit.finish.layouts import Layout
 from exhibit.show.model import Show
 from exhibit.store.data import DataFolder
+from exhibit.studio.collection import Collection
 from exhibit.studio.darkroom import Composite, Darkroom
 from exhibit.studio.opening import open_supply
 from exhibit.studio.report import Report
@@ -69,6 +70,28 @@ class Studio:
                 self.show, series, self._box, self._live, self._data, self.workshop
             )
         return self._collections[series]
+
+    def carry_over(self, earlier: "Studio") -> None:
+        """Takes the workers of a studio whose show was revised, and all its work that still holds."""
+        self.workshop.close()
+        self.workshop = earlier.workshop
+        for name, supply in earlier._collections.items() if self._box == earlier._box else ():
+            if repr(self.show.series.get(name)) != repr(earlier.show.series[name]):
+                continue
+            if self._summing(name) == earlier._summing(name):
+                self._collections[name] = supply
+            elif isinstance(supply, Collection) and isinstance(
+                new := self.collection(name), Collection
+            ):
+                new.inherit(supply)
+
+    def _summing(self, series: str) -> dict[str, str]:
+        """All that a supply knows of its works."""
+        return {
+            name: repr((work.where, work.by, work.method, sorted(work.moments)))
+            for name, work in self.show.works.items()
+            if work.series == series
+        }
 
     def settle(self, series: str) -> Supply:
         """Brings a series wholly up to date with its folders."""

@@ -13,7 +13,7 @@ from exhibit.align.face.bend import Plate, features
 from exhibit.align.face.find import find_faces, in_reading_order
 from exhibit.align.face.framing import FRAMINGS, Frame, Framing, framed, usual_extent
 from exhibit.align.face.landmarks import Landmarks, affine, mean_face
-from exhibit.align.face.sitter import OfPeople, marked, measured, picked
+from exhibit.align.face.sitter import BANDS, MEASURES, OfPeople, marked, measured, picked
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array, moved, similarity
 from exhibit.core.pixels import Source
@@ -32,6 +32,8 @@ class Face(OfPeople):
     """Finds the face in each image, and brings its features to the same places."""
 
     keyword = "face"
+    measures = MEASURES
+    bands = BANDS
     shorthand = "warp"
 
     warp: Literal["mesh", "eyes", "eyes-mouth"] = Field(

@@ -12,6 +12,14 @@ from exhibit.core.geometry import Array
 
 MIN_MARK_DISTANCE = 1  # pixel
 
+BANDS: dict[str, dict[str, float]] = {
+    "smile": {"not smiling": 0, "smiling": 0.4},
+    "turn": {"turned left": -180, "facing front": -8, "turned right": 8},
+    "nod": {"chin down": -180, "level": -8, "chin up": 8},
+    "tilt": {"tilted left": -180, "upright": -4, "tilted right": 4},
+}
+MEASURES = (*BANDS, "face_size")
+
 
 class OfPeople(Aligner):
     max_turn: float = Field(

@@ -32,8 +32,9 @@ def lines_of(path: Path) -> Iterator[tuple[int, list[str]]]:
             yield line, words
 
 
-def coordinate(written: str, where: str) -> float:
-    value = number(written)
+def coordinate(written: str, where: str, value: float | None = None) -> float:
+    """`value` is the number as a table has read it, by the habits of its column."""
+    value = number(written) if value is None else value
     if value is None or abs(value) > MAX_COORDINATE:
         raise Mistake(f"{where}: '{written[:40]}' is not a coordinate")
     return value
@@ -47,7 +48,7 @@ def cells_of(table: Table, row: Row, columns: Sequence[str]) -> list[float] | No
         return None
     if empty:
         raise Mistake(f"{where}: '{empty[0]}' is empty")
-    return [coordinate(row.cells[column], where) for column in columns]
+    return [coordinate(row.cells[name], where, table.number(row, name)) for name in columns]
 
 
 def rows_by_file(table: Table, files: Sequence[Path]) -> dict[Path, list[Row]]:

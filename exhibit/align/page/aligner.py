@@ -47,6 +47,7 @@ class Page(Aligner):
     """Straightens pages, and stacks their lines, staves and margins."""
 
     keyword = "page"
+    measures = ("kind", "skew", "turned", "lines", "side")
     shorthand = "margin"
 
     margin: float | None = Field(

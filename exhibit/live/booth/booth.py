@@ -9,7 +9,7 @@ from exhibit.core.errors import ExhibitError
 from exhibit.core.units import Size, fitted
 from exhibit.live.booth.sitting import Sitting, Taken
 from exhibit.live.booth.stand import Stand
-from exhibit.live.process import Beat, Link, log
+from exhibit.live.process import Link, log
 from exhibit.show.kiosk import Every
 from exhibit.show.model import Show
 from exhibit.sources import camera as cameras
@@ -61,7 +61,6 @@ class Booth:
     def run(self) -> None:
         threading.Thread(target=self._keep_looking, daemon=True).start()
         shown: Frame | None = None
-        beaten = 0.0
         while (now := time.monotonic()) - min(self._camera.last_stir, self._looked) < _STUCK:
             self._link.stirred.clear()
             for order in self._link.received():
@@ -75,9 +74,7 @@ class Booth:
             elif self._watch.on and frame and frame is not shown:
                 shown = frame
                 self._link.send(View(self._sitting.view(frame, self._moving_size)))
-            if now - beaten > 1:
-                beaten = now
-                self._link.send(Beat())
+            self._link.beat()
             self._link.stirred.wait(0.008 if self._watch.on or self._morph else 0.05)
         log.warning("%s: the camera has stopped answering", self._name)
 

@@ -31,6 +31,7 @@ _SHUT = 0.25
 _MAX_TURN = 22  # degrees; a visitor can simply be asked to look
 _VIEW_HEIGHT = 3.6  # face widths
 _FOLLOW = 0.5  # seconds for the view to catch up with a visitor
+_LIPS = 0.6  # eye distances from the middle of the mouth
 _MASK_SIDE = 160
 _SHOULDER = np.array([[0.8, 0.3], [0.9, 0.9], [1.9, 1.3], [2, 9]])  # face widths from its centre
 
@@ -163,7 +164,7 @@ class Portraits:
         pixels, reference = chosen.frame.pixels, self._guestbook.reference
         placement = self._aligner.place(Portrait(chosen.face, size_of(pixels)), reference)
         seen = self._view_matrix(reference.aspect) if self._box else placement.matrix
-        between = _morph(seen, placement)
+        between = _morph(seen, placement, chosen.face)
 
         def keep() -> Joined:
             solitary = alone(pixels, chosen.face, chosen.others)
@@ -177,13 +178,19 @@ class Portraits:
         return self._guestbook.forget(code, datetime.now())
 
 
-def _morph(seen: Array, end: Placement) -> Callable[[float], Placement]:
-    """From where the face was in the mirror, at 0, to the common shape, at 1."""
+def _morph(seen: Array, end: Placement, face: Landmarks) -> Callable[[float], Placement]:
+    """From where the face was in the mirror, at 0, to the common shape, at 1.
+
+    The lips are only carried along: the common shape smiles, and would pull a closed mouth open.
+    """
+    bend = end.bend if isinstance(end.bend, Spline) else None
+    if bend:
+        origins = moved(np.linalg.inv(end.matrix), bend.origins)
+        kept = np.linalg.norm(origins - face.marks[2], axis=1) > _LIPS * face.eye_distance
+        bend = replace(bend, anchors=bend.anchors[kept], origins=bend.origins[kept])
 
     def between(part: float) -> Placement:
-        bend = end.bend
-        if isinstance(bend, Spline):
-            bend = replace(bend, origins=bend.anchors + part * (bend.origins - bend.anchors))
-        return Placement(seen + part * (end.matrix - seen), bend, feather=part * end.feather)
+        partly = bend and replace(bend, origins=bend.anchors + part * (bend.origins - bend.anchors))
+        return Placement(seen + part * (end.matrix - seen), partly, feather=part * end.feather)
 
     return between

@@ -18,6 +18,7 @@ NUMERAL, HEADING, CODE, BODY, SMALL = 0.2, 0.066, 0.08, 0.032, 0.027
 _MARGIN = 0.06
 _GAP = 0.028
 _BUTTON_TYPE = 0.04
+_REACH = 0.45  # of the screen's height, from its foot: the most that buttons may take
 _WIDEST_PANEL = 0.72
 _SECOND_LANGUAGE = 0.8  # of the first one's size, for body text
 
@@ -59,9 +60,8 @@ class Layout:
     def __init__(self, screen: Screen, aspect: float) -> None:
         self._screen = screen
         (width, height), margin = screen.size, screen.length(_MARGIN)
-        self.is_wide = width > height
-        if self.is_wide:
-            self.picture: Size = fitted(aspect, (round(width * 0.52), height - 2 * margin))
+        if width >= height:
+            self.picture: Size = fitted(aspect, (round(width * 0.46), height - 2 * margin))
             gutter = round(1.4 * margin)
             self._width = min(
                 screen.length(_WIDEST_PANEL), width - self.picture[0] - gutter - 2 * margin
@@ -112,7 +112,9 @@ class Layout:
         for scale in 0.88 ** np.arange(8):
             upper, upper_height = self._stacked(middle, scale)
             lower, lower_height = self._stacked(foot, scale)
-            if (spare := self._bottom - top - upper_height - lower_height) >= gap:
+            spare = self._bottom - top - upper_height - lower_height
+            highest = min((tile.y for name, tile in lower if name), default=lower_height)
+            if spare >= gap and lower_height - highest <= _REACH * self._screen.size[1]:
                 break
         buttons: dict[str, Tile] = {}
         for stack, y in (

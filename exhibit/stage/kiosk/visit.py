@@ -57,6 +57,11 @@ class Visit:
         self._track_since = self._seen = self._unready = self._pressed = 0.0
         self._held_down: float | None = None
 
+    def carry_over(self, earlier: "Visit") -> None:
+        """Whoever has just joined still cannot join again."""
+        self.sight, self.ticket = earlier.sight, earlier.ticket
+        self._served, self._passed_over = earlier._served, earlier._passed_over
+
     @property
     def question(self) -> Question:
         return self._questions[self._asked][1]
