@@ -1,12 +1,13 @@
 """The SQLite side of a series' visitors, as one transaction sees it."""
 
 import json
+import math
 import sqlite3
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from exhibit.store.visitors.sealed import Seal
+from exhibit.store.visitors.sealed import Damaged, Seal
 
 FORMAT = 1
 SCHEMA = (
@@ -19,6 +20,7 @@ SCHEMA = (
         picture TEXT NOT NULL, key BLOB NOT NULL
     )""",
     "CREATE INDEX waiting ON kept (serial) WHERE held",
+    "CREATE INDEX passing ON kept (serial) WHERE keep IS NOT NULL",
     """CREATE TABLE visits (
         serial INTEGER PRIMARY KEY, token TEXT NOT NULL UNIQUE, number INTEGER NOT NULL,
         code TEXT NOT NULL, held INTEGER NOT NULL
@@ -58,6 +60,10 @@ class Register:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._run = connection.execute
 
+    def check(self) -> None:
+        if self._run("PRAGMA quick_check").fetchone() != ("ok",):
+            raise Damaged("the register of visitors is damaged")
+
     def note(self, name: str, default: Any = None) -> Any:
         row = self._run("SELECT json FROM notes WHERE name = ?", [name]).fetchone()
         return json.loads(row[0]) if row else default
@@ -83,12 +89,22 @@ class Register:
     def is_empty(self) -> bool:
         return not self.count() and not self.latest()
 
-    def kept(self, after: int = 0, limit: int = -1) -> list[Kept]:
+    def kept(self, after: int = 0) -> list[Kept]:
         """In order of arrival."""
-        return self._kept("WHERE serial > ? ORDER BY serial LIMIT ?", after, limit)
+        return self._kept("WHERE serial > ? ORDER BY serial", after)
+
+    def due(self, keep: float, now: float, limit: int = -1) -> list[Kept]:
+        """A shorter `keep` applies to everyone, and a longer only to those who were told of it."""
+        test = "keep IS NOT NULL AND ?1 - since >= keep"
+        if keep < math.inf:
+            test = "?1 - since >= min(coalesce(keep, ?2), ?2)"
+        return self._kept(f"WHERE {test} ORDER BY serial LIMIT ?3", now, keep, limit)
 
     def held(self) -> list[Kept]:
         return self._kept("WHERE held ORDER BY serial")
+
+    def earliest(self) -> Kept | None:
+        return next(iter(self._kept("ORDER BY serial LIMIT 1")), None)
 
     def latest(self) -> Kept | None:
         return next(iter(self._kept("ORDER BY serial DESC LIMIT 1")), None)
@@ -125,6 +141,13 @@ class Register:
         for visitor in visitors:
             self._run("DELETE FROM kept WHERE serial = ?", [visitor.serial])
             self.add_to("count", 0 if folded or visitor.ticket.held else -1)
+        self.revise()
+
+    def clear(self) -> None:
+        """Destroys every key, and all that is known of anyone."""
+        for table in ("kept", "seals", "visits"):
+            self._run(f"DELETE FROM {table}")
+        self._run("DELETE FROM notes WHERE name NOT IN ('revision', 'recipes')")
         self.revise()
 
     def age(self, seconds: float) -> None:

@@ -13,7 +13,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from exhibit.core.errors import ExhibitError, Mistake
-from exhibit.core.table import safe_name
+from exhibit.core.names import safe_name
 from exhibit.store.data import DataFolder
 from exhibit.store.visitors.register import FORMAT, SCHEMA, Register
 from exhibit.store.visitors.sealed import Damaged, SealedFiles, owner_only, sync_folder

@@ -1,17 +1,12 @@
-"""When a kept picture's time is up, whatever is done to the clock."""
+"""Keeps the age of pictures true, whatever is done to the clock."""
 
 import math
 
-from exhibit.store.visitors.register import Kept, Register
+from exhibit.store.visitors.register import Register
 
 NOTE_EVERY = 5  # seconds between notes of the time, while any picture is kept
+UNKNOWN = 1e9  # seconds, longer than any `keep`: what may pass while no process is watching
 _SLACK = 2  # seconds by which two processes may disagree, having read the clock moments apart
-
-
-def is_due(visitor: Kept, keep: float, now: float) -> bool:
-    """A shorter `keep` applies to everyone, and a longer one only to those who were told of it."""
-    promised = math.inf if visitor.keep is None else visitor.keep
-    return now - visitor.since >= min(keep, promised)
 
 
 def went_back(register: Register, now: float) -> bool:

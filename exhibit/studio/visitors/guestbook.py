@@ -18,7 +18,7 @@ from exhibit.store.visitors.register import Kept, Register, Ticket
 from exhibit.store.visitors.sealed import Damaged, Seal
 from exhibit.store.visitors.vault import DiskFull, Vault
 from exhibit.studio.visitors.canvas import Canvas
-from exhibit.studio.visitors.expiry import is_due, note_time
+from exhibit.studio.visitors.expiry import note_time
 from exhibit.studio.visitors.portrait import PIECE, Portrait
 from exhibit.studio.visitors.recipe import EVERYONE, recipes_of
 
@@ -103,33 +103,26 @@ class Guestbook:
             raise DiskFull(f"the disk that holds {self.vault.folder} is too full for a visitor")
         if register.is_empty():
             register.set_note("canvas", self.canvas.stored())
+            self.enrol(register)
             register.revise()
         else:
             self.canvas_in(register)
 
     def forget(self, code: str | None, now: datetime) -> bool:
         """Erases the visitor with that code, or with None the latest. False once folded."""
-        with self.vault.writing() as register:
-            note_time(register, now.timestamp())
-            visitor = register.latest() if code is None else register.with_code(_tidied(code))
-            if not visitor:
-                return False
-            register.strike([visitor])
-        self.vault.files.remove(visitor.seal.name, PIECE)
-        return True
+        return erase(self.vault, code)
 
     def held(self, now: datetime) -> list[Ticket]:
         """Those who await approval, the earliest first."""
         with self.vault.reading() as register:
-            waiting = register.held()
-        return [each.ticket for each in waiting if not self._is_due(each, now)]
+            return [each.ticket for each in self._waiting(register, now)]
 
     def approve(self, code: str, now: datetime) -> bool:
         """False if nobody waits under that code."""
         with self.vault.writing() as register:
             note_time(register, now.timestamp())
             visitor = register.with_code(_tidied(code))
-            if not visitor or not visitor.ticket.held or self._is_due(visitor, now):
+            if not visitor or visitor not in self._waiting(register, now):
                 return False
             register.approve(visitor)
         return True
@@ -146,14 +139,23 @@ class Guestbook:
         return (layer.pixels * (layer.weight[..., None] / 255)).astype(np.uint8)
 
     def portrait(self, visitor: Kept) -> Portrait:
-        with self.vault.explaining():
-            content = self.vault.files.read(visitor.seal, PIECE)
+        """Raises `Vanished` if it is gone. A picture that cannot be read is erased."""
+        try:
+            with self.vault.explaining():
+                content = self.vault.files.read(visitor.seal, PIECE)
+        except Damaged:
+            content = None
         if content is not None:
             return Portrait.unpacked(content)
-        with self.vault.reading() as register:
-            if register.with_code(visitor.ticket.code):
-                raise Damaged(f"a visitor's picture is missing from {self.vault.files.folder}")
+        if erase(self.vault, visitor.ticket.code):
+            self.report_loss(1, "their picture was damaged")
         raise Vanished("a visitor's picture has been erased")
+
+    def report_loss(self, count: int, reason: str) -> None:
+        with self.vault.writing() as register:
+            lost = register.note("lost", {})
+            register.set_note("lost", lost | {reason: lost.get(reason, 0) + count})
+            register.revise()
 
     def count(self) -> int:
         """Everyone who has joined, but for those who await approval."""
@@ -169,8 +171,20 @@ class Guestbook:
         fold = _FOLD_BYTES * math.prod(self.canvas.size) * len(register.note("recipes", ()))
         return self.vault.free_bytes() > 2 * fold + _SPARE_BYTES
 
-    def _is_due(self, visitor: Kept, now: datetime) -> bool:
-        return is_due(visitor, self.series.keep, now.timestamp())
+    def _waiting(self, register: Register, now: datetime) -> list[Kept]:
+        due = {each.serial for each in register.due(self.series.keep, now.timestamp())}
+        return [each for each in register.held() if each.serial not in due]
+
+
+def erase(vault: Vault, code: str | None) -> bool:
+    """`Guestbook.forget`, which works even while the show and its stored visitors disagree."""
+    with vault.writing() as register:
+        visitor = register.latest() if code is None else register.with_code(_tidied(code))
+        if not visitor:
+            return False
+        register.strike([visitor])
+    vault.files.remove(visitor.seal.name, PIECE)
+    return True
 
 
 def _new_code(register: Register) -> str:

@@ -29,9 +29,9 @@ class Recipe:
     by: ByField | Clusters | None
 
     @property
-    def is_window(self) -> bool:
-        """Whether visitors ever leave its groups."""
-        return self.today or self.within is not None or self.last is not None
+    def slides(self) -> bool:
+        """Whether batches leave its groups one by one."""
+        return self.within is not None or self.last is not None
 
 
 @cache
@@ -81,8 +81,7 @@ def _conditions(where: Where) -> dict[str, Any]:
 
 def _names_today(where: Where) -> bool:
     dates = where.conditions.get("date", ())
-    dates = (dates.start, dates.end) if isinstance(dates, Span) else dates
-    return "today" in map(plain, dates)
+    return not isinstance(dates, Span) and "today" in map(plain, dates)
 
 
 def _moves(where: Where | None) -> bool:
@@ -106,8 +105,7 @@ def _refused_selection(where: Where, series: Series) -> Refusal | None:
             return ("where", *path), _no_field(path[-1], series)
     if _moves(where.excluding):
         return ("where", "not"), f"leaves out a moving window, {_WHY}"
-    dates = where.conditions.get("date", ())
-    if _names_today(where) and (isinstance(dates, Span) or len(dates) > 1):
+    if _names_today(where) and len(_conditions(where)["date"]) > 1:
         return ("where", "date"), "joins `today` to other dates. For visitors it must stand alone"
     if where.last and where.last < series.min_group:
         return ("where", "last"), f"takes fewer visitors than min_group, {series.min_group}"

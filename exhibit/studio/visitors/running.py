@@ -1,0 +1,73 @@
+"""Each group's latest sums, in memory, so that a newcomer is one drawing and one addition."""
+
+from collections import OrderedDict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import chain
+
+from exhibit.studio.visitors.guestbook import Guestbook
+from exhibit.studio.visitors.heap import Heap
+from exhibit.studio.visitors.piles import MARKS, Part, joined
+from exhibit.studio.visitors.summing import Summing
+
+MEMORY = 600_000_000  # bytes; past it, the sums that were shown longest ago are read again
+_FOR_UNDO = 3  # sums that a newcomer replaced, ready for when they change their mind
+
+Content = tuple[int, str]
+"""The digest of some visitors, and a moment."""
+
+
+class Running:
+    def __init__(self, book: Guestbook) -> None:
+        self._summing = Summing(book, remembered=2)
+        self._latest: OrderedDict[Hashable, tuple[Content, Heap]] = OrderedDict()
+        self._replaced: deque[tuple[Content, Heap]] = deque(maxlen=_FOR_UNDO)
+
+    def heap(
+        self,
+        group: Hashable,
+        parts: Sequence[Part],
+        moment: str,
+        slides: bool,
+        progress: Callable[[int, int], None] = lambda done, total: None,
+    ) -> Heap:
+        """A group that `slides` is held part by part, since its oldest part will leave."""
+        if not slides:
+            return self._heap((group, moment, 0), joined(parts), moment, progress)
+        heaps = (
+            self._heap((group, moment, n), part, moment, progress) for n, part in enumerate(parts)
+        )
+        return Heap.sum(heaps, sum(part.count for part in parts))
+
+    def forget_pictures(self) -> None:
+        self._summing.forget()
+
+    def _heap(
+        self, slot: Hashable, part: Part, moment: str, progress: Callable[[int, int], None]
+    ) -> Heap:
+        known = dict(chain(self._replaced, self._latest.values()))
+        digest, held = part.digest, len(part.kept)
+        while held and (digest, moment) not in known:
+            held -= 1
+            digest = (digest - part.kept[held].mark) % MARKS
+        heap, lacking = known.get((digest, moment)), part.kept[held:]
+
+        def drawn() -> Iterator[Heap]:
+            for done, visitor in enumerate(lacking):
+                progress(done, len(lacking))
+                yield self._summing.alone(visitor, moment)
+
+        if lacking or not heap:
+            start = [heap] if heap else self._summing.folded(part, moment)
+            heap = Heap.sum(chain(start, drawn()), part.count)
+        self._hold(slot, (part.digest, moment), heap)
+        return heap
+
+    def _hold(self, slot: Hashable, content: Content, heap: Heap) -> None:
+        earlier = self._latest.pop(slot, None)
+        self._latest[slot] = content, heap
+        held = dict(self._latest.values())
+        if earlier and earlier[0] not in held:
+            self._replaced.append(earlier)
+        while len(held) > 1 and sum(each.nbytes for each in held.values()) > MEMORY:
+            self._latest.popitem(last=False)
+            held = dict(self._latest.values())
