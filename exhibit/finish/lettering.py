@@ -1,6 +1,7 @@
 """Sets text in lines, as pixels."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -107,6 +108,11 @@ def _mask(text: str, file: Path | None, type_size: float) -> Array:
     return np.asarray(image.reduce(finer))
 
 
+def words_in(text: str) -> list[str]:
+    """A no-break space is part of a word."""
+    return re.findall(r"[\S\xa0\u2007\u202f]+", text)
+
+
 def _lines(text: str, font: "FreeTypeFont", width: float) -> list[str]:
     paragraphs = text[:_LONGEST_TEXT].strip().split("\n")
     return [line for paragraph in paragraphs for line in _balanced(paragraph, font, width)]
@@ -115,7 +121,7 @@ def _lines(text: str, font: "FreeTypeFont", width: float) -> list[str]:
 def _balanced(paragraph: str, font: "FreeTypeFont", width: float) -> list[str]:
     """As few lines as fit, made as even as they can be, so that no word is left alone."""
     lines = list(_wrapped(paragraph, font, width))
-    words = max(map(font.getlength, paragraph.split()), default=0)
+    words = max(map(font.getlength, words_in(paragraph)), default=0)
     while len(lines) > 1 and (width := width * 0.92) > words:
         if len(narrower := list(_wrapped(paragraph, font, width))) > len(lines):
             break
@@ -125,7 +131,7 @@ def _balanced(paragraph: str, font: "FreeTypeFont", width: float) -> list[str]:
 
 def _wrapped(paragraph: str, font: "FreeTypeFont", width: float) -> Iterator[str]:
     line = ""
-    for word in paragraph.split():
+    for word in words_in(paragraph):
         # A word wider than the line, as in a script without spaces, breaks anywhere.
         pieces = [word] if font.getlength(word) <= width else list(word)
         for position, piece in enumerate(pieces):

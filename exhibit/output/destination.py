@@ -9,7 +9,7 @@ from exhibit.core.names import folded, safe_name
 from exhibit.output.provenance import RECIPE_MARK, SOURCES_MARK
 from exhibit.show.model import Show
 from exhibit.show.printing import Format, format_name
-from exhibit.sources.formats import read_headers
+from exhibit.sources.formats import is_composite
 from exhibit.studio.darkroom import Composite
 
 
@@ -18,13 +18,6 @@ def format_of(extension: str) -> str:
         known = ", ".join(get_args(Format))
         raise Mistake(f"cannot write '{name or 'no extension'}' as a picture. Use one of: {known}")
     return name
-
-
-def is_composite(file: Path) -> bool:
-    try:
-        return read_headers(file)[0].composite
-    except Exception:
-        return False
 
 
 def check_free(file: Path, show: Show) -> None:

@@ -100,8 +100,10 @@ def _lap(
     length = sum(max(1, math.ceil((fade + hold) * rate / _NUDGE)) for fade, hold in timings)
 
     def moments() -> Iterator[Moment]:
-        # The first lap opens on an empty wall, so it is the second that is filmed.
-        start = length + math.ceil(timings[0][0] * rate / _NUDGE)
+        # As if the wall had long been playing, and at 0 leaves its last picture for the first.
+        playlist.at(-2 * _LONGEST)
+        playlist.skip(-1, -2 * _LONGEST)
+        start = math.ceil(timings[0][0] * rate / _NUDGE)
         for number in range(start + length):
             now = number / float(rate) * _NUDGE
             shot = playlist.at(now)

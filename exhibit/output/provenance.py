@@ -52,7 +52,7 @@ def recipe(show: Show, composite: Composite, settings: Print) -> str:
     printing = settings.model_dump(mode="json", exclude_defaults=True) | {"dpi": settings.dpi}
     if "paper" in printing:
         printing["paper"] = "#" + bytes(round(255 * level) for level in settings.paper).hex()
-    kept = {key: written[key] for key in ("title", "languages", "display") if key in written}
+    kept = _without(written, {"playlist", "series", "works", "print"})
     heading = {
         "version": version("exhibit-composites"),
         "work": composite.work,
@@ -93,8 +93,8 @@ def sources(show: Show, composite: Composite) -> str:
         columns |= dict.fromkeys(row)
     text = io.StringIO()
     table = csv.writer(text)
-    table.writerow(map(_inert, columns))
-    table.writerows([_inert(row.get(column, "")) for column in columns] for row in rows)
+    table.writerow(map(inert, columns))
+    table.writerows([inert(row.get(column, "")) for column in columns] for row in rows)
     return "\N{BYTE ORDER MARK}" + text.getvalue()
 
 
@@ -104,8 +104,8 @@ def _rows(show: Show, composite: Composite) -> Iterator[dict[str, str]]:
         if series.has_visitors:
             yield {"series": name, "source": f"{group.count} visitors, who are not named"}
             continue
-        derived = {*BUILT_IN_FIELDS, *series.align.measures} - {"date", "year"}
         for member in group.members:
+            derived = {*BUILT_IN_FIELDS, *(member.placed.placement.fields or ())} - {"date", "year"}
             own = {
                 "series": name,
                 "source": group.source(member.item.file),
@@ -119,6 +119,6 @@ def _rows(show: Show, composite: Composite) -> Iterator[dict[str, str]]:
             }
 
 
-def _inert(cell: str) -> str:
+def inert(cell: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell

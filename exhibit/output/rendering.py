@@ -12,11 +12,12 @@ from exhibit.core.errors import ExhibitError, Mistake
 from exhibit.core.geometry import Array
 from exhibit.core.units import Size
 from exhibit.finish.layouts import Grid
-from exhibit.output.destination import StillNames, check_free, format_of, is_composite
+from exhibit.output.destination import StillNames, check_free, format_of
 from exhibit.output.stills import Still, check_print
 from exhibit.show.document import read_document
 from exhibit.show.loading import check_sources, load_show, make_print, make_show
 from exhibit.show.model import Show
+from exhibit.sources.formats import is_composite
 from exhibit.store.data import DataFolder
 from exhibit.studio.darkroom import Composite
 from exhibit.studio.report import Report, Written

@@ -22,7 +22,7 @@ from exhibit.studio.workshop import Workshop
 
 _DRAWN_WHOLE = 4_000_000  # pixels
 _LARGEST_WEBP = 16_383, 100_000_000  # a side, and in all: its encoder holds the whole picture
-_SHARP_AT_ARMS_LENGTH = 150  # source pixels to the inch of paper
+SHARP_AT_ARMS_LENGTH = 150  # source pixels to the inch of paper
 _SLIGHT_ENLARGEMENT = 1.5
 
 
@@ -67,9 +67,9 @@ class Still:
         detail, (width, height) = self.composite.detail, self.picture_size
         if not self.print or not detail or height < _SLIGHT_ENLARGEMENT * detail:
             return None
-        if (to_the_inch := self.dpi * detail / height) >= _SHARP_AT_ARMS_LENGTH:
+        if (to_the_inch := self.dpi * detail / height) >= SHARP_AT_ARMS_LENGTH:
             return None
-        sharp = 2.54 * detail / _SHARP_AT_ARMS_LENGTH
+        sharp = 2.54 * detail / SHARP_AT_ARMS_LENGTH
         return (
             f"{self.file.name}: the sources are too small for this size, and are enlarged "
             f"{height / detail:.1f} times, to {to_the_inch:.0f} pixels an inch. It will look soft "

@@ -14,7 +14,7 @@ from exhibit.core.options import Operator, plain
 from exhibit.core.text import NO_WORDS, Text
 from exhibit.core.units import Colour
 from exhibit.finish.layouts.mount import Box, Label, Plan
-from exhibit.finish.lettering import LEADING, Lettering
+from exhibit.finish.lettering import LEADING, Lettering, words_in
 
 _LEAST_TYPE, _GREATEST_TYPE = 0.036, 0.14  # of a picture's height
 _LEGIBLE_TYPE = 0.012  # of the whole layout's longer side
@@ -68,7 +68,7 @@ class Layout(Operator):
         type_size = min(max(_LEGIBLE_TYPE * max(_around(bare)[2:]), _LEAST_TYPE), _GREATEST_TYPE)
         pairs = list(zip(cells, bare, strict=True))
         for cell, box in pairs:
-            if ems := max(map(lettering.ems, cell.label.split()), default=0):
+            if ems := max(map(lettering.ems, words_in(cell.label)), default=0):
                 type_size = max(min(type_size, box.width / ems), _LEAST_TYPE)
         texts = [lettering.wrapped(cell.label, box.width / type_size) for cell, box in pairs]
         lines = max(len(text.splitlines()) for text in texts)

@@ -1,0 +1,32 @@
+# After Jason Salavon's "Every Playboy Centerfold, The Decades" and "The Class of 1988":
+# one kind of portrait, averaged, so that only its conventions are left.
+#
+#   exhibit play shows/salavon.yaml
+title: The Decades
+
+series:
+  portraits:
+    # Put your own folder here, as in `images: ~/Pictures/yearbooks`.
+    images: {sample: portraits}
+    # The ghosts come from a rigid fit with the whole frame kept.
+    # Plain `align: face` bends every feature into place, and gives one sharp face.
+    align: {face: {warp: eyes, framing: whole}}
+
+works:
+  everyone:
+    finish: [levels]
+    caption: "Everyone\n{count} portraits"
+  decades:
+    # The samples are sorted by the look of their prints, which needs no dates.
+    # If your files are dated, use `by: decade`; with a subfolder for each, `by: folder`.
+    by: {clusters: {count: 4, likeness: colour}}
+    finish: [levels]
+    caption: "{count} portraits of one kind"
+  side-by-side:
+    by: {clusters: {count: 4, likeness: colour}}
+    finish: [levels]
+    layout: {row: {labels: no}}
+    print: {size: 200x65cm}
+
+display: {hold: 8s, fade: 4s}
+print: {size: 100x125cm}

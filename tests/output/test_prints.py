@@ -1,0 +1,182 @@
+import csv
+import io
+from xml.etree import ElementTree
+
+import cv2
+import numpy as np
+import pypdfium2
+import pytest
+import pyvips
+from PIL import Image, ImageCms
+
+import exhibit
+from exhibit.output import stills, strips
+from exhibit.output.rendering import SOFT_PRINTS
+
+
+@pytest.fixture
+def in_small_tiles(monkeypatch):
+    monkeypatch.setattr(stills, "_DRAWN_WHOLE", 0)
+    monkeypatch.setattr(strips, "_TILE_WIDTH", 70)
+    monkeypatch.setattr(strips, "_TILE_HEIGHT", 45)
+
+
+@pytest.fixture
+def cmyk_profile(tmp_path):
+    converted = pyvips.Image.black(1, 1, bands=3).icc_transform("cmyk", input_profile="srgb")
+    (tmp_path / "press.icc").write_bytes(converted.get("icc-profile-data"))
+    return tmp_path / "press.icc"
+
+
+def read(file):
+    if file.suffix == ".pdf":
+        return np.asarray(pypdfium2.PdfDocument(file)[0].render(scale=1).to_pil())[..., :3] / 255
+    pixels = cv2.imread(str(file), cv2.IMREAD_UNCHANGED)
+    return pixels[..., 2::-1] / np.iinfo(pixels.dtype).max
+
+
+@pytest.mark.parametrize(
+    ("format", "levels"), [("tif", 0.01), ("png", 0.5), ("jpg", 1.5), ("webp", 2), ("pdf", 1.5)]
+)
+def test_a_streamed_print_holds_the_picture(images, tmp_path, in_small_tiles, format, levels):
+    file = tmp_path / f"print.{format}"
+    result = exhibit.average(images, file, size="4x5in", dpi=72, finish="sharpen, levels")
+    assert read(file).shape == (360, 288, 3)
+    assert np.abs(read(file) - result.pixels).mean() < levels / 255
+
+
+def test_tiles_leave_no_seam_and_keep_what_is_clear(images, tmp_path, monkeypatch, request):
+    options = {"size": "300x200", "align": "{fit: contain}", "finish": "texture, grain"}
+    exhibit.average(images, tmp_path / "whole.tif", **options)
+    request.getfixturevalue("in_small_tiles")
+    exhibit.average(images, tmp_path / "tiled.tif", **options)
+    whole, tiled = (
+        pyvips.Image.new_from_file(tmp_path / f"{n}.tif").numpy() for n in ("whole", "tiled")
+    )
+    np.testing.assert_allclose(tiled, whole, atol=64)
+    assert (tiled[100, 0, 3], tiled[100, 150, 3]) == (0, 65535)
+
+
+@pytest.mark.parametrize("format", ["tif", "png", "jpg"])
+def test_resolution_and_profile(images, tmp_path, format):
+    exhibit.average(images, tmp_path / f"print.{format}", size="4x5cm", dpi=254)
+    with Image.open(tmp_path / f"print.{format}") as image:
+        assert image.size == (400, 500)
+        assert tuple(map(float, image.info["dpi"])) == pytest.approx((254, 254), abs=0.01)
+        assert "sRGB" in ImageCms.getProfileDescription(io.BytesIO(image.info["icc_profile"]))
+        assert format != "tif" or image.tag_v2[258] == (16, 16, 16)
+
+
+def test_a_work_overrides_the_shows_keys_and_a_border_lies_within_the_sheet(show_file, tmp_path):
+    show = show_file("""
+        series: {all: images}
+        works: {small: {print: {size: 3x2in, border: 0.5in, paper: red}}, usual: {}}
+        print: {size: 4x6in, dpi: 50, format: png}
+    """)
+    exhibit.render(show, tmp_path / "out", print=True)
+    assert read(tmp_path / "out/usual.png").shape == (250, 200, 3)
+    sheet = read(tmp_path / "out/small.png")
+    rows, columns = np.nonzero((sheet != (1, 0, 0)).any(axis=2))
+    assert sheet.shape == (100, 150, 3)
+    assert (rows.min(), rows.max(), columns.min(), columns.max()) == (25, 74, 55, 94)
+
+
+def test_conversion_agrees_with_littlecms(images, tmp_path, cmyk_profile):
+    result = exhibit.average(images, tmp_path / "print.tif", profile=cmyk_profile)
+    expected = ImageCms.profileToProfile(
+        Image.fromarray(result.composite.pixels()),
+        ImageCms.createProfile("sRGB"),
+        str(cmyk_profile),
+        ImageCms.Intent.RELATIVE_COLORIMETRIC,
+        "CMYK",
+        flags=ImageCms.Flags.BLACKPOINTCOMPENSATION,
+    )
+    written = pyvips.Image.new_from_file(tmp_path / "print.tif")
+    assert written.get("icc-profile-data") == cmyk_profile.read_bytes()
+    assert np.abs(written.numpy() / 257 - np.asarray(expected)).mean() < 1.5
+    exhibit.average(images, tmp_path / "print.pdf", profile=cmyk_profile, dpi=72)
+    assert np.abs(read(tmp_path / "print.pdf") - result.pixels).mean() < 0.04
+    with pytest.raises(exhibit.Mistake, match="needs tif, jpg or pdf"):
+        exhibit.average(images, tmp_path / "print.png", profile=cmyk_profile)
+
+
+def test_it_says_when_the_sources_are_too_small(images, tmp_path):
+    notes = exhibit.average(images, tmp_path / "a.jpg", size="4x5in", dpi=100).report.notes
+    assert "enlarged 5.0 times, to 20 pixels an inch" in notes[SOFT_PRINTS][0]
+    assert not exhibit.average(images, tmp_path / "a.jpg", size="8x10mm").report.notes
+
+
+def test_a_print_is_made_again_from_its_recipe(show_file, tmp_path):
+    (tmp_path / "credits.csv").write_text("file,credit\na.png,Zoë\nb.png,@home\n", "utf-8")
+    show = show_file("""
+        series:
+          all: {images: images, metadata: credits.csv}
+          door: {camera: "rtsp://curator:secret@localhost/stream"}
+        works:
+          one: {series: all, finish: [levels, {mono: tan}], caption: "<{count}> & more"}
+          both: {panels: [one, one], print: {border: 2mm, paper: ivory}}
+        print: {size: 2x1in, dpi: 100}
+    """)
+    exhibit.render(show, tmp_path, ["both"], print=True)
+    recipe = tmp_path / "both.recipe.yaml"
+    exhibit.render(recipe, tmp_path / "again", ["both"], print=True)
+    assert np.array_equal(read(tmp_path / "both.tif"), read(tmp_path / "again/both.tif"))
+    assert "# count: 3" in recipe.read_text()
+    assert "secret" not in recipe.read_text()
+    xmp = ElementTree.fromstring(pyvips.Image.new_from_file(tmp_path / "both.tif").get("xmp-data"))
+    assert "".join(xmp.itertext()) == recipe.read_text()
+    with (tmp_path / "both.sources.csv").open(encoding="utf-8-sig") as table:
+        credits = {row["source"]: row["credit"] for row in csv.DictReader(table)}
+    assert credits == {"images/a.png": "Zoë", "images/b.png": "'@home", "images/=c.png": ""}
+
+
+@pytest.mark.parametrize("name", ["print.tif", "print.sources.csv", "print.recipe.yaml"])
+def test_a_file_of_the_users_is_never_written_over(images, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(exhibit.Mistake, match="not made by exhibit"):
+        exhibit.average(images, tmp_path / "print.tif", size="1x1in")
+    assert {file.name for file in tmp_path.iterdir()} == {"images", name}
+    assert (tmp_path / name).read_text() == "mine"
+
+
+def test_nor_is_a_source_even_if_exhibit_made_it(images, show_file, tmp_path):
+    with pytest.raises(exhibit.Mistake, match="not made by exhibit"):
+        exhibit.average(images, images / "a.png")
+    exhibit.average(images, tmp_path / "own.png")
+    with pytest.raises(exhibit.Mistake, match="one of the sources"):
+        exhibit.render(show_file("series: {own: own.png}"), tmp_path)
+
+
+@pytest.mark.parametrize("format", ["tif", "png", "jpg", "webp", "pdf"])
+def test_a_print_among_its_sources_is_replaced_and_never_joins(images, format):
+    counts = [exhibit.average(images, images / f"own.{format}", size="1x1in").count for _ in "12"]
+    assert counts == [3, 3]
+
+
+def test_an_interrupted_print_leaves_the_earlier_one(images, tmp_path, in_small_tiles):
+    def interrupt(what, done, total):
+        if what.startswith("Drawing") and done == 3:
+            raise KeyboardInterrupt
+
+    folder = tmp_path / "out"
+    exhibit.average(images, folder / "print.tif", size="1x1in")
+    before = {file: file.read_bytes() for file in folder.iterdir()}
+    with pytest.raises(KeyboardInterrupt):
+        exhibit.average(images, folder / "print.tif", size="2x2in", progress=interrupt)
+    assert {file: file.read_bytes() for file in folder.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"size": "big"}, "not a size"),
+        ({"size": "10x10cm", "dpi": 0}, "dpi"),
+        ({"size": "10x10cm", "border": "5cm"}, "leaves no room"),
+        ({"border": "5"}, "Give it a unit"),
+        ({"size": "9x9m"}, "limit"),
+        ({"profile": __file__}, "not an ICC profile"),
+    ],
+)
+def test_mistakes(images, tmp_path, options, message):
+    with pytest.raises(exhibit.Mistake, match=message):
+        exhibit.average(images, tmp_path / "print.tif", **options)
