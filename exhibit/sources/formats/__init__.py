@@ -4,20 +4,24 @@ import importlib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import cast
 
 from exhibit.core.errors import ExhibitError, Unusable
 from exhibit.core.pixels import Raster, Source
-from exhibit.sources.formats.reader import Header, Reader, check_size
+from exhibit.sources.formats.reader import DAMAGED, Header, Reader, check_size
 
 IMAGE_NAME = re.compile(
     r"\.(jpe?g|jpe|jfif|png|tiff?|webp|hei[cf]|hif|avif|gif|bmp|jp[2xf]|j2k|p[pgbn]m|pdf)$", re.I
 )
-VIDEO_NAME = re.compile(r"\.(mp4|m4v|mov|mkv|webm|avi|mpe?g|mts|wmv|ogv)$", re.I)
+VIDEO_NAME = re.compile(r"\.(mp4|m4v|mov|mkv|webm|avi|mpe?g|m2?ts|wmv|ogv|3gp|flv|mxf|dv)$", re.I)
 
 _SIGNATURES = {
-    "vips": rb"\xff\xd8\xff|\x89PNG|II[*+]\0|MM\0[*+]|RIFF....WEBP|GIF8|....ftyp(.{4}){0,8}avi[fs]",
+    "jpeg": rb"\xff\xd8\xff",
+    "png": rb"\x89PNG",
+    "tiff": rb"II[*+]\0|MM\0[*+]",
+    "vips": rb"RIFF....WEBP|GIF8|....ftyp(.{4}){0,8}avi[fs]",
     "heif": rb"....ftyp(hei[cxms]|hev[cx]|mif1|msf1)",
     "opencv": rb"BM|P[1-6]\s|\0\0\0\x0cjP  |\xff\x4f\xff\x51",
     "pdf": rb".{0,1000}%PDF-",
@@ -26,7 +30,22 @@ _SIGNATURES = {
 
 def read_headers(path: Path) -> list[Header]:
     """One header for each image, page or frame in a file."""
-    with path.open("rb") as file:
+    headers = _any_size_headers(path)
+    for size in {header.stored_size for header in headers}:
+        check_size(size)
+    return headers
+
+
+def is_composite(path: Path) -> bool:
+    """Whether exhibit wrote this file, however large it is."""
+    try:
+        return path.is_file() and _any_size_headers(path)[0].composite
+    except (OSError, Unusable):
+        return False
+
+
+def _any_size_headers(path: Path) -> list[Header]:
+    with path.open("rb", buffering=0) as file:
         start = file.read(1024)
     if not start:
         raise Unusable("the file is empty")
@@ -36,8 +55,8 @@ def read_headers(path: Path) -> list[Header]:
         raise Unusable("not an image in a known format")
     with _damage_explained():
         headers = _reader(name).headers(path)
-    for header in headers:
-        check_size(header.stored_size)
+    if not headers or not all(min(header.stored_size) > 0 for header in headers):
+        raise Unusable(DAMAGED)
     return headers
 
 
@@ -69,9 +88,10 @@ _SHORTCUTS = {"jpeg": 3, "pdf": 2}
 """How many halvings a reader can make more cheaply than by decoding the whole."""
 
 
+@cache
 def _reader(name: str) -> Reader:
     """Imported on first use, since each brings a large library."""
-    return cast(Reader, importlib.import_module(f"{__name__}.{'vips' if name == 'jpeg' else name}"))
+    return cast(Reader, importlib.import_module(f"{__name__}.{name}"))
 
 
 @contextmanager
@@ -81,4 +101,4 @@ def _damage_explained() -> Iterator[None]:
     except (ExhibitError, ImportError, MemoryError):
         raise
     except Exception as error:  # every library has errors of its own for a bad file
-        raise Unusable("the file is truncated or damaged") from error
+        raise Unusable(DAMAGED) from error

@@ -9,9 +9,13 @@ import numpy as np
 
 from exhibit.core.geometry import Array
 from exhibit.core.pixels import Raster, as_grey, eight_bit
+from exhibit.sources.formats import cicp
 
 if TYPE_CHECKING:
     from PIL.ImageCms import ImageCmsTransform
+
+CodePoints = tuple[int, int]
+"""The primaries and transfer curve, as ITU-T H.273 numbers them."""
 
 _SAME_COLOUR = 1  # the 8-bit levels by which the makers' sRGB profiles differ
 
@@ -66,19 +70,24 @@ def _deep_to_srgb(pixels: Array, profile: bytes) -> Array:
     kind = "grey16" if pixels.ndim == 2 else "rgb16"
     image = pyvips.Image.new_from_array(pixels, interpretation=kind).copy()
     image.set_type(pyvips.GValue.blob_type, "icc-profile-data", profile)
-    converted = image.icc_transform("srgb", embedded=True, depth=16).numpy()
+    converted = image.icc_transform(
+        "srgb", embedded=True, depth=16, black_point_compensation=True
+    ).numpy()
+    converted = converted.reshape(*pixels.shape[:2], 3)
     return as_grey(converted) if pixels.ndim == 2 else converted
 
 
-def conventional(bands: Array, profile: bytes | None) -> Raster:
+def conventional(
+    bands: Array, profile: bytes | None, code_points: CodePoints | None = None
+) -> Raster:
     """From grey or RGB bands, with or without alpha after them."""
-    if bands.ndim == 2 or bands.shape[2] == 3:
-        return Raster(to_srgb(bands, profile))
-    colours = 1 if bands.shape[2] == 2 else 3
-    pixels = np.ascontiguousarray(bands[..., 0] if colours == 1 else bands[..., :3])
-    alpha = eight_bit(np.ascontiguousarray(bands[..., colours]))
-    pixels = to_srgb(pixels, profile)
-    if alpha.min() == 255:
+    pixels, alpha = bands, None
+    if bands.ndim == 3 and bands.shape[2] != 3:
+        colours = 1 if bands.shape[2] == 2 else 3
+        pixels = np.ascontiguousarray(bands[..., 0] if colours == 1 else bands[..., :3])
+        alpha = eight_bit(np.ascontiguousarray(bands[..., colours]))
+    pixels = cicp.to_srgb(pixels, *code_points) if code_points else to_srgb(pixels, profile)
+    if alpha is None or alpha.min() == 255:
         return Raster(pixels)
     return Raster(_bled(pixels, alpha), alpha)
 

@@ -2,23 +2,29 @@
 
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image
 
 from exhibit.core.pixels import Raster
+from exhibit.sources.formats.boxes import check_whole
 from exhibit.sources.formats.colour import conventional, foreign
-from exhibit.sources.formats.reader import Header, exif_date
+from exhibit.sources.formats.exif import read_exif
+from exhibit.sources.formats.reader import Header
 
 
 def headers(path: Path) -> list[Header]:
+    check_whole(path)
     image = pillow_heif.open_heif(path)
-    exif = Image.Exif()
-    exif.load(image.info.get("exif") or b"")
-    taken = exif_date(exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal))
-    return [Header("heif", image.size, taken=taken, profile=foreign(image.info.get("icc_profile")))]
+    return [Header("heif", image.size, taken=read_exif(image.info.get("exif"))[1])]
 
 
 def decode(path: Path, header: Header, halvings: int) -> Raster:
     image = pillow_heif.open_heif(path, convert_hdr_to_8bit=False)
-    return conventional(np.array(image), header.profile)
+    bands, profile, nclx = np.array(image), *map(image.info.get, ("icc_profile", "nclx_profile"))
+    if image.premultiplied_alpha:
+        alpha = np.repeat(bands[..., -1:], bands.shape[2] - 1, axis=2)
+        straight = cv2.divide(bands[..., :-1].copy(), alpha, scale=np.iinfo(bands.dtype).max)
+        bands[..., :-1] = straight.reshape(alpha.shape)
+    code_points = nclx and (nclx["color_primaries"], nclx["transfer_characteristics"])
+    return conventional(bands, foreign(profile), None if profile else code_points)

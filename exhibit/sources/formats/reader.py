@@ -1,5 +1,6 @@
 """What a reader of one family of formats does, and the limits that all of them keep."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -14,6 +15,7 @@ MAX_SIDE = 32_000  # OpenCV's warps stop at 32,767
 MAX_PAGES = 10_000
 MAX_FRAMES = 1_000_000  # over nine hours at 30 frames a second
 
+DAMAGED = "the file is truncated or damaged"
 XMP_NAMESPACE = "urn:exhibit-composites:1"
 """Every still is written with this in its XMP, so that it never feeds back into a show."""
 
@@ -28,8 +30,10 @@ class Header:
     position: int = 0
     """Where in the file: a page from 0, or a video frame's timestamp."""
     taken: datetime | None = None
-    profile: bytes | None = None
-    """An embedded ICC profile other than sRGB."""
+    profiled: bool = False
+    """True for a JPEG with an ICC profile other than sRGB."""
+    extra_band: bool = False
+    """True for a TIFF whose further channel is not transparency."""
     seconds: float | None = None
     """From the start of a video."""
     composite: bool = False
@@ -62,8 +66,22 @@ def check_count(count: int, limit: int, what: str) -> None:
         raise Unusable(f"too long: more than the limit of {limit:,} {what}")
 
 
+def is_ours(note: object) -> bool:
+    """Whether a piece of a file's metadata says that exhibit wrote it."""
+    if isinstance(note, tuple):
+        return any(map(is_ours, note))
+    if isinstance(note, bytes):
+        return XMP_NAMESPACE.encode() in note
+    return isinstance(note, str) and XMP_NAMESPACE in note
+
+
+def exif_orientation(written: object) -> int:
+    return written if isinstance(written, int) and 1 <= written <= 8 else 1
+
+
 def exif_date(written: object) -> datetime | None:
     try:
-        return datetime.strptime(str(written)[:19], "%Y:%m:%d %H:%M:%S")
-    except ValueError:  # cameras write blanks and zeros for an unset clock
+        year, month, day, hour, minute, second = map(int, re.findall(r"\d+", str(written)[:19]))
+        return datetime(year, month, day, hour, minute, second)
+    except (ValueError, OverflowError):  # cameras write blanks and zeros for an unset clock
         return None
