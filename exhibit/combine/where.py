@@ -119,7 +119,7 @@ def _check(field: str, condition: Condition) -> None:
         limits = (_period(ends[0])[0], _period(ends[1])[1]) if field == "date" else None
         low, high = limits or condition.limits(field)
         if low > high:  # type: ignore[operator]
-            raise ValueError(f"'{field}' runs backwards, from {ends[0]} to {ends[1]}")
+            raise ValueError(f"from {ends[0]} to {ends[1]} runs backwards")
 
 
 class Where(Options):
@@ -207,7 +207,7 @@ def equals(field: str, value: Value, written: Written) -> bool:
     if value.when:
         span = Span.model_construct(start=written, end=written)
         return bool(re.search(r"\d", wanted.text)) and span.holds(field, value)
-    if wanted.identity == value.identity:
+    if wanted.identity == value.identity or wanted.text == value.text:
         return True
     if value.number is not None:
         if run := _RUN.fullmatch(wanted.text):

@@ -18,7 +18,7 @@ _SIGNS = str.maketrans(
     "\N{MINUS SIGN}\N{EN DASH}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
     "\N{RIGHT SINGLE QUOTATION MARK}",
     "--   '",
-)
+) | {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # as East Asian keyboards type them
 
 
 def readings(written: object) -> dict[str, float]:

@@ -15,11 +15,12 @@ from pydantic import (
 from pydantic_core import InitErrorDetails
 
 from exhibit.core.errors import suggestion
+from exhibit.core.names import folded
 
 
 def plain(word: object) -> str:
     """The spelling under which keys and keywords are compared: `Min-Count` is `min_count`."""
-    spelling = str(word).strip().casefold().replace("-", "_").replace(" ", "_")
+    spelling = folded(str(word)).replace("-", "_").replace(" ", "_")
     return spelling.replace("color", "colour").replace("equalise", "equalize")
 
 
@@ -52,7 +53,9 @@ class Options(BaseModel):
         if given is None:
             return {}
         if not isinstance(given, dict):
-            return {cls.shorthand: given} if cls.shorthand else given
+            if not cls.shorthand:
+                return given
+            given = {cls.shorthand: given}
         fields = {field.alias or name: field for name, field in cls.model_fields.items()}
         options: dict[str, Any] = {}
         seen = set()

@@ -42,9 +42,14 @@ class Placement:
         bent = straight
         if self.bend:
             for _ in range(20):  # bends are gentle, so this fixed point converges
-                steps = np.einsum("iic->ic", self.bend.offsets(bent[:, 0], bent[:, 1]))
-                bent = (bent + straight - steps) / 2
+                bent = (bent + straight - _offsets_at(self.bend, bent)) / 2
         return bent
+
+
+def _offsets_at(bend: Bend, points: Array) -> Array:
+    if isinstance(bend, Spline):
+        return bend.at(points)
+    return np.einsum("iic->ic", bend.offsets(points[:, 0], points[:, 1]))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -64,19 +69,32 @@ class Spline:
         steps = (self.origins - self.anchors).astype(np.float32)
         return (basis @ steps).reshape(len(ys), len(xs), 2)
 
+    def at(self, points: Array) -> Array:
+        """The offsets at scattered points."""
+        anchors = np.asarray(self.anchors, float)
+        weights = _spline_weights(anchors.tobytes(), self.aspect, self.stiffness)
+        return _spline_terms(points, anchors, self.aspect) @ (weights @ (self.origins - anchors))
+
 
 @lru_cache(maxsize=6)
 def _spline_basis(anchors: bytes, xs: bytes, ys: bytes, aspect: float, stiffness: float) -> Array:
     """Each anchor's pull on each grid point. A whole series shares it, so a bend is one product."""
-    knots = np.frombuffer(anchors).reshape(-1, 2) * [aspect, 1]
-    grid = np.stack(np.meshgrid(np.frombuffer(xs) * aspect, np.frombuffer(ys)), -1).reshape(-1, 2)
+    grid = np.stack(np.meshgrid(np.frombuffer(xs), np.frombuffer(ys)), -1).reshape(-1, 2)
+    terms = _spline_terms(grid, np.frombuffer(anchors).reshape(-1, 2), aspect)
+    return (terms @ _spline_weights(anchors, aspect, stiffness)).astype(np.float32)
 
-    def terms(points: Array) -> Array:
-        squared = (points[:, :1] - knots[:, 0]) ** 2 + (points[:, 1:] - knots[:, 1]) ** 2
-        return np.column_stack([squared * np.log(squared + 1e-20), np.ones(len(points)), points])
 
+@lru_cache(maxsize=6)
+def _spline_weights(anchors: bytes, aspect: float, stiffness: float) -> Array:
+    knots = np.frombuffer(anchors).reshape(-1, 2)
     count = len(knots)
     system = np.zeros((count + 3, count + 3))
-    system[:count] = terms(knots) + stiffness * np.eye(count, count + 3)
+    system[:count] = _spline_terms(knots, knots, aspect) + stiffness * np.eye(count, count + 3)
     system[count:, :count] = system[:count, count:].T
-    return (terms(grid) @ np.linalg.pinv(system)[:, :count]).astype(np.float32)
+    return np.linalg.pinv(system)[:, :count]
+
+
+def _spline_terms(points: Array, knots: Array, aspect: float) -> Array:
+    points, knots = points * [aspect, 1], knots * [aspect, 1]
+    squared = (points[:, :1] - knots[:, 0]) ** 2 + (points[:, 1:] - knots[:, 1]) ** 2
+    return np.column_stack([squared * np.log(squared + 1e-20), np.ones(len(points)), points])

@@ -10,11 +10,13 @@ from exhibit.core.errors import suggestion
 Size = tuple[int, int]
 """Width and height in pixels."""
 
-MAX_CANVAS_SIDE = 32_000  # OpenCV's warps stop at 32,767
-MAX_CANVAS_PIXELS = 100_000_000
+MAX_CANVAS_SIDE = 65_000  # JPEG stops at 65,500
+MAX_CANVAS_PIXELS = 2_500_000_000  # 3 by 5 metres at 300 dpi
+MAX_SCREEN_SIDE = 32_000  # for what is drawn whole: OpenCV's warps stop at 32,767
+MAX_SCREEN_PIXELS = 100_000_000
 MAX_ASPECT = 20
 
-_NUMBER = r"\d+(?:\.\d+)?|\.\d+"
+_NUMBER = r"\d{1,15}(?:\.\d+)?|\.\d+"
 _SECONDS = {
     **dict.fromkeys(["ms"], 0.001),
     **dict.fromkeys(["s", "sec", "secs", "second", "seconds"], 1),
@@ -23,12 +25,15 @@ _SECONDS = {
     **dict.fromkeys(["d", "day", "days"], 86_400),
     **dict.fromkeys(["w", "week", "weeks"], 604_800),
 }
-_INCHES = {"mm": 1 / 25.4, "cm": 1 / 2.54, "m": 100 / 2.54, "in": 1.0}
+_INCHES = {"mm": 1 / 25.4, "cm": 1 / 2.54, "m": 100 / 2.54, "in": 1.0, "ft": 12.0}
+_LENGTH = "|".join(_INCHES)
+_A_SIDES = (1189, 841, 594, 420, 297, 210, 148, 105)  # mm, from ISO 216
 
 
 def _tidy(written: object) -> str:
-    """Lower case, no spaces, and a point for a decimal comma (but not for `1,000`)."""
-    text = re.sub(r"\s", "", str(written)).lower().replace("\N{MULTIPLICATION SIGN}", "x")
+    """Lower case, no spaces but between digits, and a point for a decimal comma (not `1,000`)."""
+    text = re.sub(r"(?<!\d) | (?!\d)", "", " ".join(str(written).lower().split()))
+    text = re.sub(r'inch(es)?|["\u201d\u2033]', "in", text).replace("\N{MULTIPLICATION SIGN}", "x")
     return re.sub(r",(?=\d{1,2}(?!\d))", ".", text)
 
 
@@ -56,27 +61,52 @@ def aspect(written: object) -> float:
     return width / height
 
 
+def inches(written: object) -> float:
+    """A length on paper, from `5cm`, `2in` or `0`."""
+    text = _tidy(written)
+    if match := re.fullmatch(rf"({_NUMBER})({_LENGTH})", text):
+        return float(match[1]) * _INCHES[match[2]]
+    if text != "0":
+        raise ValueError(f"'{written}' is not a length. Give it a unit, as in 5cm, 20mm or 2in")
+    return 0.0
+
+
 def size(written: object, dpi: float = 300) -> Size:
-    """Pixels, from `600x750` or, at `dpi`, from `20x25cm`."""
-    if isinstance(written, tuple):
+    """Pixels, from `600x750` or, at `dpi`, from `20x25cm`, `A2` or `A2 landscape`."""
+    if isinstance(written, tuple | list):
         written = "x".join(map(str, written))
-    match = re.fullmatch(
-        rf"({_NUMBER})(px|mm|cm|m|in)?x({_NUMBER})(px|mm|cm|m|in)?", _tidy(written)
-    )
+    text = _tidy(written)
+    if paper := re.fullmatch(r"a([0-6])(portrait|landscape)?", text):
+        long, short = _A_SIDES[int(paper[1]) :][:2]
+        text = f"{long}x{short}mm" if paper[2] == "landscape" else f"{short}x{long}mm"
+    match = re.fullmatch(rf"({_NUMBER})(px|{_LENGTH})?x({_NUMBER})(px|{_LENGTH})?", text)
     if not match:
         raise ValueError(f"'{written}' is not a size. Write it as in 600x750 or 20x25cm")
+    sides = [(match[1], match[2] or match[4]), (match[3], match[4] or match[2])]
+    if any("." in number and unit not in _INCHES for number, unit in sides):
+        raise ValueError(f"'{written}' needs whole pixels, as in 600x750, or a unit, as in 20x25cm")
     width, height = (
         round(float(number) * (_INCHES[unit] * dpi if unit in _INCHES else 1))
-        for number, unit in [(match[1], match[2] or match[4]), (match[3], match[4] or match[2])]
+        for number, unit in sides
     )
     if min(width, height) < 1:
         raise ValueError(f"'{written}' is less than one pixel")
-    if max(width, height) > MAX_CANVAS_SIDE or width * height > MAX_CANVAS_PIXELS:
+    return _within(written, (width, height), MAX_CANVAS_SIDE, MAX_CANVAS_PIXELS)
+
+
+def screen_size(written: object) -> Size:
+    """The size of a window, a camera's frame, or anything else that is held whole in memory."""
+    return _within(written, size(written), MAX_SCREEN_SIDE, MAX_SCREEN_PIXELS)
+
+
+def _within(written: object, size: Size, side: int, pixels: int) -> Size:
+    width, height = size
+    if max(size) > side or width * height > pixels:
         raise ValueError(
             f"'{written}' is {width}x{height} pixels. The limit is "
-            f"{MAX_CANVAS_PIXELS // 10**6} megapixels, and {MAX_CANVAS_SIDE:,} pixels a side"
+            f"{pixels // 10**6:,} megapixels, and {side:,} pixels a side"
         )
-    return width, height
+    return size
 
 
 def colour(written: object) -> tuple[float, ...]:
@@ -88,7 +118,7 @@ def colour(written: object) -> tuple[float, ...]:
     text = re.sub(r"^(?=[0-9a-f]{6}$)", "#", str(written).lower().replace(" ", ""))
     try:
         return tuple(min(level, 255) / 255 for level in ImageColor.getrgb(text)[:3])
-    except ValueError:
+    except (ValueError, OverflowError):
         advice = suggestion(text, ImageColor.colormap)
         raise ValueError(f"'{written}' is not a colour's name or #rrggbb. {advice}") from None
 
@@ -106,7 +136,7 @@ def _quarter_turn(degrees: int) -> int:
 
 
 QuarterTurn = Annotated[int, AfterValidator(_quarter_turn)]
-PixelSize = Annotated[Size, BeforeValidator(lambda written: size(written))]
+PixelSize = Annotated[Size, BeforeValidator(screen_size)]
 Seconds = Annotated[float, BeforeValidator(seconds)]
 Aspect = Annotated[float, BeforeValidator(aspect)]
 Colour = Annotated[tuple[float, float, float], BeforeValidator(colour)]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from exhibit.core.errors import suggestion
 
 NAMES = ("count", "group", "label", "work", "series", "title")
-_PLACEHOLDER = re.compile(r"\{ ?([A-Za-z_]+) ?\}")
+_PLACEHOLDER = re.compile(r"\{ ?(\w[\w:,. -]*?) ?\}")
 
 
 def check_caption(caption: str) -> str:

@@ -5,6 +5,7 @@ text until the model says what it is.
 """
 
 import re
+from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,14 +14,17 @@ import yaml
 
 from exhibit.core.errors import Mistake
 from exhibit.core.options import plain
+from exhibit.show.slips import BACKSLASH, syntax_advice
 
 MAX_SHOW_BYTES = 2_000_000
 MAX_DEPTH = 30
 MAX_VALUES = 200_000  # with aliases expanded
 
 _CURLY_QUOTED = re.compile(
-    "[\u201c\u201d\u201e\u2018\u2019](.*)[\u201c\u201d\u2018\u2019]", re.DOTALL
+    "[\u201c\u201d\u201e]([^\u201c\u201d\u201e]*)[\u201c\u201d]|[\u2018\u2019]([^\u2018]*)\u2019"
 )
+_LOST_COLOUR = re.compile(r"\s+(#(?:[0-9a-f]{3}){1,2})\s*(#.*)?", re.IGNORECASE)
+_LOST_NUMBER = re.compile(r" #\d")
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -59,18 +63,19 @@ class Node:
 def read_document(text: str, name: str) -> Node:
     # Word processors and web pages indent with no-break spaces.
     text = re.sub(r"(?m)(^|(?<=:))[ \xa0]+", lambda gap: " " * len(gap[0]), text)
+    lines = re.split("\r\n|[\r\n\x85\u2028\u2029]", text)  # as YAML counts them
     try:
-        return _Reader(yaml.parse(text, _Loader), name).document()
+        return _Reader(yaml.parse(text, _Loader), lines, name).document()
     except yaml.MarkedYAMLError as error:
-        raise Mistake(_syntax_advice(error, text.split("\n"), name)) from None
+        raise Mistake(syntax_advice(error, lines, name)) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
         raise Mistake(f"{name}:{line}: not plain text. Save it again as UTF-8 text") from None
 
 
 class _Reader:
-    def __init__(self, events: Iterator[Any], name: str) -> None:
-        self._events, self._name = events, name
+    def __init__(self, events: Iterator[Any], lines: list[str], name: str) -> None:
+        self._events, self._lines, self._name = events, lines, name
         self._anchors: dict[str, Node] = {}
 
     def document(self) -> Node:
@@ -91,6 +96,7 @@ class _Reader:
                 raise self._mistake(node.line, "a value that starts with * needs quotes")
             node = self._anchors[event.anchor]
         elif isinstance(event, yaml.ScalarEvent):
+            self._check_nothing_lost(event)
             node.value = _scalar(event)
         elif depth < MAX_DEPTH:
             self._fill(node, isinstance(event, yaml.MappingStartEvent), depth)
@@ -99,6 +105,25 @@ class _Reader:
         if event.anchor:
             self._anchors[event.anchor] = node
         return node
+
+    def _check_nothing_lost(self, event: Any) -> None:
+        """Refuses what is good YAML, but would quietly drop part of what was meant."""
+        line, end = event.start_mark.line + 1, event.end_mark
+        after = "".join(self._lines[end.line : end.line + 1])[end.column : end.column + 200]
+        if event.style == '"' and re.search(r"[\0-\t\v-\x1f\x85]", event.value):
+            raise self._mistake(line, BACKSLASH)
+        if (event.tag and event.tag.startswith("!")) or (event.anchor and not event.value):
+            raise self._mistake(line, 'text that starts with ! or & needs "quotes"')
+        if not event.style and not event.value and (colour := _LOST_COLOUR.fullmatch(after)):
+            raise self._mistake(line, f'# starts a comment. Write the colour as "{colour[1]}"')
+        if (
+            not event.style
+            and re.search(r"[^\W\d]{2}\W?$", event.value)
+            and _LOST_NUMBER.match(after)
+        ):
+            raise self._mistake(
+                line, '# starts a comment. Put "quotes" around the text, or a space after the #'
+            )
 
     def _fill(self, node: Node, is_mapping: bool, depth: int) -> None:
         children = []
@@ -119,8 +144,13 @@ class _Reader:
             if key.value in entries:
                 first = entries[key.value].line
                 raise self._mistake(key.line, f"'{key.value}' is already given at line {first}")
-            if key.value == "<<" and isinstance(node.value, dict):
-                inherited |= node.value
+            merged = (
+                [each.value for each in node.value]
+                if isinstance(node.value, list)
+                else [node.value]
+            )
+            if key.value == "<<" and all(isinstance(each, dict) for each in merged):
+                inherited |= ChainMap(*merged)
             else:
                 entries[key.value] = Node(key.line, node.value, node.weight, node.height)
         return inherited | entries
@@ -133,32 +163,5 @@ def _scalar(event: yaml.ScalarEvent) -> str | None:
     if event.style:
         return event.value
     if quoted := _CURLY_QUOTED.fullmatch(event.value):
-        return quoted[1]
+        return quoted[1] or quoted[2] or ""
     return None if event.value in ("", "~", "null") else event.value
-
-
-_SLIPS = [
-    (r"^ *\t", "indent with spaces, not tabs"),
-    (r'"[^"]*\\', "write a path with / in place of \\, or put it in 'single quotes'"),
-    (r"^[^{]*:\s+\{\w+\}", 'text that starts with { needs "quotes"'),
-    (r":\s+[*@`%]", 'text that starts with this sign needs "quotes"'),
-    (r"^[^{\[]*\w:\s[^{\[]*:(\s|$)", 'text that holds a colon needs "quotes"'),
-    (r"^\s*[\w-]+:[^\s]", "put a space after the colon"),
-]
-
-
-def _syntax_advice(error: yaml.MarkedYAMLError, lines: list[str], name: str) -> str:
-    marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark]
-    at = min(marks[0], len(lines) - 1)
-    if "flow" in (error.context or "") or "quoted" in (error.context or ""):
-        slip = next((advice for sign, advice in _SLIPS[:4] if re.search(sign, lines[at])), None)
-        line = at if slip else marks[-1]
-        return f"{name}:{line + 1}: {slip or 'a bracket or quote opened here is not closed'}"
-    for line, slips in ((at, _SLIPS), (max(at - 1, 0), _SLIPS[-1:])):
-        for sign, advice in slips:
-            if re.search(sign, lines[line][:500]):
-                return f"{name}:{line + 1}: {advice}"
-    line = marks[-1] if "simple key" in (error.context or "") else at
-    return (
-        f"{name}:{line + 1}: {error.problem}. Check the indentation, and the colon after each key"
-    )

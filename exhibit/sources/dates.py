@@ -21,6 +21,7 @@ _ROUGH_YEAR = re.compile(
     r"(?:'?s|\?|[.,]0+| ?[-/] ?(?:\d{4}|1[3-9]|[2-9]\d)| ?\N{EN DASH} ?\d+)?\]?",
     re.IGNORECASE,
 )
+SERIAL = re.compile(r"\d{5}([.,]\d+)?")
 _SERIAL_EPOCH = datetime(1899, 12, 30)  # spreadsheets count days from here
 _PARTS = ("year", "month", "day", "hour", "minute", "second")
 _LONGEST = 80  # characters
@@ -58,7 +59,7 @@ def read_date(text: str, day_first: bool | None) -> When:
             raise ValueError(f"'{text}' could be day first or month first. {_REMEDY}")
         if len(numeric[4]) == 2:
             raise ValueError(f"'{text}' does not say its century. {_REMEDY}")
-    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+    if SERIAL.fullmatch(text):
         days = float(text.replace(",", "."))
         moment = _SERIAL_EPOCH + timedelta(seconds=round(days * 86_400))
         return When.of(moment) if days % 1 else When(moment.year, moment.month, moment.day)

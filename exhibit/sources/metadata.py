@@ -9,7 +9,7 @@ from exhibit.core.errors import Mistake
 from exhibit.core.fields import DATE_FIELDS, Value, When, value_of
 from exhibit.core.names import index_in
 from exhibit.core.table import Row, Table
-from exhibit.sources.dates import day_comes_first, looks_like_a_day, read_date, rough_year
+from exhibit.sources.dates import SERIAL, day_comes_first, looks_like_a_day, read_date, rough_year
 from exhibit.sources.name_pattern import NamePattern
 
 __all__ = ["Metadata", "NamePattern"]
@@ -33,6 +33,8 @@ class Metadata:
         self._table, self._pattern = table, pattern
         self._is_dated = any(field in DATE_FIELDS for field in needed)
         self._needed = {*needed, *(("date", *_TIME_PARTS) if self._is_dated else ())}
+        if table and _years_suffice(table, needed):
+            self._needed.discard("date")
         self._rows: dict[tuple[Path, int | None], Row] = {}
         self.mismatches: dict[str, list[str]] = {}
         """Names that found no partner, under a heading that says how."""
@@ -55,7 +57,13 @@ class Metadata:
         orders = {}
         for field in self._needed:
             column = {row[field] for row in rows if field in row}
-            if field == "date" or 2 * sum(map(looks_like_a_day, column)) > len(column):
+            is_named = "date" in field.split("_")
+            days = [
+                text
+                for text in column
+                if looks_like_a_day(text) or (is_named and SERIAL.fullmatch(text))
+            ]
+            if field == "date" or 2 * len(days) > len(column):
                 orders[field] = day_comes_first(column)
         return orders
 
@@ -110,16 +118,23 @@ class Metadata:
         assert self._table
         where = f"{self._table.path}:{row.line}"
         value = _read(column, row.cells[column], self._row_orders, where)
-        if column in self._needed and column not in self._row_orders:
+        if column in self._needed and column not in self._row_orders and column != "year":
             amount = self._table.number(row, column)
             if amount is not None and amount != value.number:
                 return replace(value, number=amount)
         return value
 
 
+def _years_suffice(table: Table, needed: Collection[str]) -> bool:
+    """Museums give a `date` in words, such as "late 19th century", and a `year` beside it."""
+    dated = [row for row in table.rows if "date" in row.cells]
+    coarse = set(needed) & set(DATE_FIELDS) <= {"year", "decade"}
+    return bool(coarse and dated and all("year" in row.cells for row in dated))
+
+
 def _read(field: str, text: str, date_orders: Mapping[str, bool | None], where: str) -> Value:
     if field == "year" and (year := rough_year(text)):
-        return value_of(field, year)
+        return Value(text, year)
     if field not in date_orders:
         return value_of(field, text)
     try:
@@ -130,9 +145,9 @@ def _read(field: str, text: str, date_orders: Mapping[str, bool | None], where: 
 
 def _when(values: Mapping[str, Value], taken: datetime | None) -> When:
     """A date that the user calls unknown stays so: a scan's EXIF dates the scan, not the work."""
-    if "date" in values:
-        return values["date"].when or When()
-    if "year" not in values and taken:
+    if "date" in values and values["date"].when:
+        return values["date"].when
+    if taken and not values.keys() & {"date", "year"}:
         return When.of(taken)
     parts = (values[name].number if name in values else None for name in _TIME_PARTS)
     return When(*(None if part is None else int(part) for part in parts))

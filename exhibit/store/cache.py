@@ -3,7 +3,6 @@
 import os
 import pickle
 import sqlite3
-import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,15 +10,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
+import cv2
 import platformdirs
 import xxhash
-
-from exhibit.core.geometry import Array
 
 T = TypeVar("T")
 
 MAX_CACHE_BYTES = 2_000_000_000
+_IN_MEMORY_BYTES = 100_000_000
 _WRITE_EVERY = 4_000_000  # bytes held back, so that one transaction serves many small results
 
 
@@ -49,25 +47,17 @@ def code_version(*packages: str) -> str:
     return fingerprint([file.read_bytes() for file in files if file.suffix != ".pyc"])[:12]
 
 
-def on_scratch(array: Array) -> Array:
-    """A copy in a nameless file, which the system pages in and out as it needs."""
-    cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.TemporaryFile(dir=cache_folder()) as file:
-        array.tofile(file)
-        file.flush()
-        return np.memmap(file, array.dtype, "r+", shape=array.shape)
-
-
 class Cache:
     """Shared by threads and processes. Any failure of it only costs the time to compute again."""
 
     def __init__(self, limit: int = MAX_CACHE_BYTES) -> None:
         self._limit = limit
-        self._version = code_version("core", "sources", "align", "measure")
+        self._version = code_version("core", "sources", "align", "measure"), cv2.__version__
         self._lock = threading.Lock()
         self._unwritten: dict[str, bytes] = {}
         self._unwritten_bytes = 0
-        self._database = _connect(cache_folder() / "cache.sqlite")
+        self._file = cache_folder() / "cache.sqlite"
+        self._database = _connect(self._file)
 
     def remember(self, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
         name = xxhash.xxh3_128_hexdigest(ascii((self._version, key)).encode())
@@ -90,17 +80,27 @@ class Cache:
         ).fetchone()[0]
 
     def flush(self) -> None:
-        with self._lock, suppress(sqlite3.Error), self._database as database:
+        with self._lock:
             rows, self._unwritten, self._unwritten_bytes = self._unwritten, {}, 0
-            if not rows:
-                return
+            try:
+                if rows:
+                    self._write(rows)
+            except (sqlite3.OperationalError, sqlite3.ProgrammingError):
+                pass  # busy, full or closed
+            except sqlite3.DatabaseError:
+                self._database.close()
+                _discard(self._file)
+                self._database = _connect(self._file)
+
+    def _write(self, rows: dict[str, bytes]) -> None:
+        with self._database as database:
             database.executemany("REPLACE INTO results VALUES (?, ?)", rows.items())
-            (used,) = database.execute(
-                "SELECT (page_count - freelist_count) * page_size "
-                "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+            used, file = database.execute(
+                "SELECT (page_count - freelist_count) * page_size, file FROM pragma_page_count, "
+                "pragma_freelist_count, pragma_page_size, pragma_database_list"
             ).fetchone()
-            if used > self._limit:  # the older half goes
-                database.execute(
+            if used > (self._limit if file else min(self._limit, _IN_MEMORY_BYTES)):
+                database.execute(  # the older half goes
                     "DELETE FROM results WHERE rowid <= (SELECT avg(rowid) FROM results)"
                 )
 
@@ -118,9 +118,14 @@ def _connect(file: Path) -> sqlite3.Connection:
         except (OSError, sqlite3.OperationalError):
             break
         except sqlite3.DatabaseError:
-            with suppress(OSError):
-                file.unlink()
+            _discard(file)
     return _opened(":memory:")
+
+
+def _discard(file: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        with suppress(OSError):
+            file.with_name(file.name + suffix).unlink()
 
 
 def _opened(name: str) -> sqlite3.Connection:
