@@ -22,6 +22,7 @@ from exhibit.stage.playlist import Rehang
 from exhibit.stage.slides import Screen
 from exhibit.store.data import DataFolder
 from exhibit.studio.studio import Studio
+from exhibit.studio.visitors import WallData
 from exhibit.studio.workshop import Guard
 
 _IDLE = 0.05  # seconds
@@ -58,7 +59,7 @@ class Engine:
         self._link, self._data, self.guard, self._reloader = link, data, guard, reloader
         screen = Screen.of(show, size)
         self._studio = Studio(
-            show, screen.size, data=data, live=True, progress=link.beat, guard=guard
+            show, screen.size, data=WallData(data.path), live=True, progress=link.beat, guard=guard
         )
         self._keepsakes = Keepsakes(data.slides, show, screen.size)
         self._publisher = Publisher(self._studio, screen, self._send)

@@ -75,10 +75,10 @@ hold_still:
   de: Bitte stillhalten
   es: No se mueva
 again:
-  en: That did not work. Please try again.
-  fr: Cela n’a pas fonctionné. Veuillez réessayer.
-  de: Das hat nicht geklappt. Bitte noch einmal.
-  es: No ha funcionado. Inténtelo de nuevo.
+  en: "That did not work.\nPlease try again."
+  fr: "Cela n’a pas fonctionné.\nVeuillez réessayer."
+  de: "Das hat nicht geklappt.\nBitte noch einmal."
+  es: "No ha funcionado.\nInténtelo de nuevo."
 thanks:
   en: You are visitor {number}
   fr: Vous êtes le visiteur {number}
@@ -110,10 +110,10 @@ undo_hint:
   de: oder die Taste gedrückt halten
   es: o mantenga pulsado el botón
 undone:
-  en: Removed. Nothing was kept.
-  fr: Retiré. Rien n’a été conservé.
-  de: Entfernt. Nichts wurde gespeichert.
-  es: Retirado. No se ha guardado nada.
+  en: "Removed.\nNothing was kept."
+  fr: "Retiré.\nRien n’a été conservé."
+  de: "Entfernt.\nNichts wurde gespeichert."
+  es: "Retirado.\nNo se ha guardado nada."
 not_undone:
   en: It could not be removed. Please ask an attendant.
   fr: Le retrait a échoué. Adressez-vous au personnel.

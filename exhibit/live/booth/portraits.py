@@ -13,7 +13,7 @@ from exhibit.align.face.aligner import Face, Portrait
 from exhibit.align.face.find import faces_in
 from exhibit.align.face.landmarks import Landmarks
 from exhibit.core.draw import draw
-from exhibit.core.geometry import Array, Region, moved, resized, rotation, scale, shift
+from exhibit.core.geometry import Array, Region, moved, resized, rotation, scale, shift, similarity
 from exhibit.core.pixels import Loaded, as_grey, as_rgb, size_of
 from exhibit.core.placement import Placement, Spline
 from exhibit.core.units import Size
@@ -31,6 +31,9 @@ _SHUT = 0.25
 _MAX_TURN = 22  # degrees; a visitor can simply be asked to look
 _VIEW_HEIGHT = 3.6  # face widths
 _FOLLOW = 0.5  # seconds for the view to catch up with a visitor
+_PATCH = (96, 96)
+_PATCH_EYES = ((0.27, 0.25), (0.73, 0.25))
+_ODD = 5  # grey levels, beyond what is usual between frames
 _LIPS = 0.6  # eye distances from the middle of the mouth
 _MASK_SIDE = 160
 _SHOULDER = np.array([[0.8, 0.3], [0.9, 0.9], [1.9, 1.3], [2, 9]])  # face widths from its centre
@@ -42,21 +45,30 @@ class Candidate:
     track: int | None
     face: Landmarks
     others: Sequence[Landmarks]
-    sharpness: float
+    patch: Array
 
 
-def sharpness(pixels: Array, face: Landmarks) -> float:
-    half = round(face.size / 2)
-    x, y = np.maximum(np.rint(face.centre).astype(int) - half, 0)
-    patch = as_grey(pixels[y : y + 2 * half, x : x + 2 * half])
-    patch = cv2.resize(patch, (96, 96), interpolation=cv2.INTER_AREA)  # past the sensor's noise
-    return float(cv2.Laplacian(patch, cv2.CV_32F).var())
+def patch_of(pixels: Array, face: Landmarks) -> Array:
+    """The face, upright and grey, small enough to be past the sensor's noise."""
+    placement = Placement(similarity(face.eyes, _PATCH_EYES))
+    return as_grey(draw(Loaded(pixels), placement, Region.whole(_PATCH)).pixels).astype(np.float32)
 
 
 def best(candidates: Sequence[Candidate], widest: float) -> Candidate | None:
-    """The sharpest with open eyes."""
+    """The sharpest with open eyes. A passing hand is sharp too, so odd ones out are dropped."""
     awake = [each for each in candidates if each.face.eye_openness >= max(_OPEN * widest, _SHUT)]
-    return max(awake, key=lambda each: each.sharpness, default=None)
+    if not awake:
+        return None
+    coarse = np.array(
+        [cv2.resize(each.patch, (8, 8), interpolation=cv2.INTER_AREA) for each in awake]
+    )
+    oddness = np.abs(coarse - np.median(coarse, axis=0)).mean(axis=(1, 2))
+    usual = [
+        each for each, odd in zip(awake, oddness, strict=True) if odd <= np.median(oddness) + _ODD
+    ]
+    return max(
+        usual, key=lambda each: cv2.Laplacian(each.patch[: _PATCH[1] // 2], cv2.CV_32F).var()
+    )
 
 
 def alone(pixels: Array, face: Landmarks, others: Sequence[Landmarks]) -> Array:
@@ -126,7 +138,7 @@ class Portraits:
             if not sight.guidance:
                 others = [other for other in faces if other is not face]
                 self._candidates.append(
-                    Candidate(frame, sight.track, face, others, sharpness(frame.pixels, face))
+                    Candidate(frame, sight.track, face, others, patch_of(frame.pixels, face))
                 )
             elif sight.guidance == "one_at_a_time":
                 self._target = None

@@ -204,11 +204,16 @@ def gathering(lettering: Lettering, size: Size, count: int, needed: int) -> Arra
     fine = 16  # OpenCV draws at sixteenths of a pixel with `shift=4`
     ring = 0.3 * min(size) * fine
     radius = round(min(0.2, 2.2 / needed) * ring)
+    line, middle = max(1, min(size) // 300), np.multiply(size, fine // 2)
+    cv2.circle(pixels, middle, round(ring), faint, line, cv2.LINE_AA, shift=4)
     for place in range(needed):
         angle = 2 * np.pi * place / needed
-        centre = np.rint(
-            np.multiply(size, fine / 2) + ring * np.array([np.sin(angle), -np.cos(angle)])
-        )
-        colour, line = (full, cv2.FILLED) if place < count else (faint, max(1, min(size) // 300))
-        cv2.circle(pixels, centre.astype(int), radius, colour, line, cv2.LINE_AA, shift=4)
+        centre = np.rint(middle + ring * np.array([np.sin(angle), -np.cos(angle)])).astype(int)
+        for colour, width in (
+            (faint, 0),
+            (full if place < count else ground, line * (place >= count)),
+        ):
+            cv2.circle(
+                pixels, centre, radius - width * fine, colour, cv2.FILLED, cv2.LINE_AA, shift=4
+            )
     return pixels

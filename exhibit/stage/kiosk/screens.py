@@ -38,6 +38,7 @@ class Screens:
         self._visit, self._layout, self._wording = visit, layout, wording
         self._forever = "_forever" if series.keep == FOREVER else ""
         self._keep = "" if self._forever else duration(series.keep)
+        self._min_group = series.min_group
         self._view: Tile | None = None
         self._is_taken = False
         self._average: tuple[Tile, Tile] | None = None
@@ -135,7 +136,9 @@ class Screens:
             Line(self._say(f"code{self._forever}")),
             Line((" ".join(ticket.code),), CODE * 0.8, 0.92),
         )
-        return None, (heading,), (*code, *undo)
+        gathering = Line(self._say("gathering", min_group=self._min_group))
+        is_early = (ticket.number or 0) < self._min_group
+        return None, (heading, gathering) if is_early else (heading,), (*code, *undo)
 
     def _heading(self, key: str, strength: float = 0.92, **values: object) -> Line:
         return Line(self._say(key, **values), HEADING, strength)
