@@ -18,10 +18,10 @@ Blank = Callable[[tuple[int, ...], Any], Array]
 """Makes zeros of a shape and type, in memory or on scratch."""
 
 
-def bands(size: Size, pixels: int = BAND_PIXELS, multiple: int = 1) -> Iterator[slice]:
+def bands(size: Size, pixels: int | None = None, multiple: int = 1) -> Iterator[slice]:
     """Runs of rows of about so many pixels, each starting at a multiple."""
     width, height = size
-    rows = max(1, pixels // (width * multiple)) * multiple
+    rows = max(1, (pixels or BAND_PIXELS) // (width * multiple)) * multiple
     return (slice(top, min(top + rows, height)) for top in range(0, height, rows))
 
 

@@ -36,6 +36,9 @@ class Stack(Protocol):
     def layer(self, index: int, rows: slice = ...) -> Layer:
         """One member, or some of its rows."""
 
+    def shape(self, index: int) -> Array | None:
+        """One member's own landmarks, if it was bent."""
+
     def run(self, task: Callable[[T], R], jobs: Iterable[T]) -> Iterator[R]:
         """Results in order, worked out side by side."""
 

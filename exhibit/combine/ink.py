@@ -12,8 +12,11 @@ _PHOTOGRAPH_BARE_SHARE = 0.06
 _MARGIN_SHARE = 0.25
 _GRAIN_SPREAD = 3  # from the density of the cleaner margin to that of nearly all of it
 _MOST_GRAIN = 0.1  # of the densest ink
+_NOISE = 0.012  # three levels, which may always be grain
+_NOISE_SPREAD = 8  # on a stack that is all margin
 _DARK_PAPER = 0.35
-_SAME_TONE = 0.08
+_SAME_TONE = 0.11  # of an image's contrast
+_LEAST_CONTRAST = 0.25
 _MOSTLY_PAPER = 0.6  # of a page has one tone; less of a photograph does
 _BLACKEST = 0.97  # of the way to black, or to white
 _GREY_INK = 0.22  # a saturation that is only the cast of a scanner or of the paper
@@ -34,7 +37,9 @@ def is_on_dark(grey: Array) -> bool:
 
 def is_a_page(grey: Array) -> bool:
     """Of a single image."""
-    return bool((np.abs(grey - np.median(grey)) < _SAME_TONE).mean() > _MOSTLY_PAPER)
+    darkest, middle, lightest = np.percentile(grey, [0.5, 50, 99.5])
+    near = _SAME_TONE * max(lightest - darkest, _LEAST_CONTRAST)
+    return bool((np.abs(grey - middle) < near).mean() > _MOSTLY_PAPER)
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,9 @@ class Paper:
         bare = sample[paleness >= np.quantile(paleness, 1 - share)]
         paper = cls(np.median(bare, axis=0), is_dark)
         margin, mass = np.quantile(densest(paper.ink(sample)), [_MARGIN_SHARE, _DEEP_SHARE])
-        grain = min(_GRAIN_SPREAD * margin, _MOST_GRAIN * mass)
+        grain = max(
+            min(_GRAIN_SPREAD * margin, _MOST_GRAIN * mass), min(_NOISE_SPREAD * margin, _NOISE)
+        )
         return paper if photographs else cls(paper.colour, is_dark, float(grain))
 
     def ink(self, colour: Array) -> Array:

@@ -14,7 +14,6 @@ from exhibit.core.units import Size
 
 _SHAPE_UNIT = 2**24  # landmarks are summed in fixed point, as fractions of the canvas
 _OPAQUE = 255
-_ADDED_AT_ONCE = 2_000_000  # pixels
 
 
 @dataclass
@@ -58,7 +57,7 @@ class Sums:
     ) -> None:
         """`add`, for a layer so large that neither its term nor the sums should be held whole."""
         height = len(layer.pixels)
-        for rows in bands(size_of(layer.pixels), _ADDED_AT_ONCE):
+        for rows in bands(size_of(layer.pixels)):
             term = term_of(layer.rows(rows))
             if not rows.start:
                 self._count(term, shape)

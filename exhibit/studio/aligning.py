@@ -1,7 +1,7 @@
 """Runs a series' aligner over its images, through the cache."""
 
 import heapq
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from statistics import median_high
 from typing import Any, TypeVar
@@ -37,11 +37,9 @@ class Frame:
 
 
 class Aligning:
-    def __init__(
-        self, series: Series, likenesses: Collection[Likeness], workshop: Workshop
-    ) -> None:
+    def __init__(self, series: Series, likenesses: Set[Likeness], workshop: Workshop) -> None:
         self._aligner, self._aspect = series.align, series.aspect
-        self._likenesses, self._workshop = likenesses, workshop
+        self.likenesses, self._workshop = likenesses, workshop
         self._identity = repr(series.align)
         self._found: dict[str, list[Any]] = {}
         self.reading = Reading(workshop.guard)
@@ -50,7 +48,7 @@ class Aligning:
 
     @property
     def reads_pixels(self) -> bool:
-        return self._aligner.reads_pixels or bool(self._likenesses)
+        return self._aligner.reads_pixels or bool(self.likenesses)
 
     def sample(self, items: Sequence[Item]) -> list[Item]:
         """The images that the reference is found from."""
@@ -146,11 +144,11 @@ class Aligning:
             size = fitted(frame.reference.aspect, (THUMBNAIL_SIDE, THUMBNAIL_SIDE))
             with self.reading.opened(item, keep=True) as source:
                 thumbnail = draw(source, placement, Region.whole(size))
-            return {likeness: describe(thumbnail, likeness) for likeness in self._likenesses}
+            return {likeness: describe(thumbnail, likeness) for likeness in self.likenesses}
 
-        if not self._likenesses:
+        if not self.likenesses:
             return None
-        key = ("described", self._identity, frame.key, item.key, part, sorted(self._likenesses))
+        key = ("described", self._identity, frame.key, item.key, part, sorted(self.likenesses))
         return self._workshop.cache.remember(key, descriptors)
 
     def _remember(self, key: tuple[Any, ...], compute: Callable[[], T]) -> T:

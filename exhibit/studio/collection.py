@@ -1,13 +1,13 @@
 """Keeps one series up to date: newcomers join at once, and the fit follows in the background."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from exhibit.core.units import Size
 from exhibit.show.model import Show
-from exhibit.sources.folders import IsWhole
+from exhibit.sources.folders import IsWhole, Stamp
 from exhibit.studio.aligning import Aligning
 from exhibit.studio.catalogue import Catalogue
 from exhibit.studio.developing import Developing
@@ -31,7 +31,16 @@ class Collection:
         self._next: Layering | None = None
         self._sketch: Layering | None = None
         self._wants_sketch = live and show.series[name].align.reads_pixels
+        self._inherited: Mapping[str, Stamp] = {}
+        """Files that an earlier collection had taken in, until this one has them too."""
         self.is_settled = False
+
+    def inherit(self, earlier: "Collection") -> None:
+        """Before the first look, takes what still holds of the same series under other works."""
+        self._aligning.unusable |= earlier._aligning.unusable
+        self._current = Layering(self._brief, earlier._current)
+        self._developing.inherit(earlier._developing)
+        self._inherited, self._wants_sketch = earlier.catalogue.listing.files, False
 
     @property
     def layering(self) -> Layering:
@@ -51,7 +60,10 @@ class Collection:
         return self.catalogue.watched()
 
     def look(self, is_whole: IsWhole | None = None) -> None:
-        self.catalogue.look(is_whole)
+        def is_ready(file: str, stamp: Stamp) -> bool:
+            return not is_whole or self._inherited.get(file) == stamp or is_whole(file, stamp)
+
+        self.catalogue.look(is_ready)
 
     def files(self) -> list[str]:
         return list(self.catalogue.folders.look().files)
@@ -73,7 +85,8 @@ class Collection:
     def step(self, limit: int | None = None) -> bool:
         """One bounded piece of work. False once the pictures equal those of a fresh start."""
         self.is_settled = False  # and so it stays, if the step fails
-        surveyed = self.catalogue.survey(limit and 64 * limit)
+        surveyed = self.catalogue.survey(None if self._inherited else limit and 64 * limit)
+        self._inherited = {}
         busy = self._advance(limit) or surveyed
         self.is_settled = not (self._developing.step(self.layering, not busy) or busy)
         if self.is_settled:
@@ -140,7 +153,8 @@ class Collection:
         return len(self._current.members), {row.name: str(row.reason) for row in rows}
 
     def problems(self) -> list[str]:
-        return [f"{path} cannot be reached or read" for path in self.catalogue.listing.unreachable]
+        away = [f"{path} cannot be reached or read" for path in self.catalogue.listing.unreachable]
+        return [*away, *(() if self.is_loading else self._current.sitters.problems.values())]
 
     def notes(self) -> dict[str, list[str]]:
         return self.catalogue.notes()

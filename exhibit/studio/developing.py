@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from exhibit.core.draw import Layer
 from exhibit.core.errors import Unusable
+from exhibit.core.geometry import Array
 from exhibit.studio.item import Member
 from exhibit.studio.layering import Brief, Layering
 from exhibit.studio.scratch import Shelved
@@ -44,6 +45,9 @@ class MemberStack:
             return shelved.rows(rows)
         return self.tallies.drawn(member).rows(rows)
 
+    def shape(self, index: int) -> Array | None:
+        return self.members[index].placed.placement.shape
+
     def check_wanted(self) -> None:
         self.workshop.check_open()
 
@@ -60,6 +64,19 @@ class Developing:
         self._works = [name for name, work in brief.works.items() if work.method.needs_members]
         self._made: dict[Name, Standing] = {}
         self._running: tuple[Name, Future[Standing]] | None = None
+
+    def inherit(self, earlier: "Developing") -> None:
+        """Keeps the pictures of works whose method is unchanged."""
+
+        def recipe(brief: Brief, work: str) -> str:
+            given = brief.works.get(work)
+            return repr(given and (given.method, sorted(given.moments)))
+
+        self._made = {
+            name: made
+            for name, made in earlier._made.items()
+            if recipe(self._brief, name[0]) == recipe(earlier._brief, name[0])
+        }
 
     def latest(self, work: str, current: Standing) -> Standing:
         """What can be shown of a group. Its count is 0 until something can."""
@@ -110,6 +127,7 @@ class Developing:
         standing = layering.standing(work, name, lasting=True)
         drawn = set[str]().union(*(part.keys for part in tallies.by_group[work, name].parts))
         members = sorted((m for m in standing.members if m.key in drawn), key=lambda m: m.key)
+        members = members[: brief.works[work].method.most_members]
         stack = MemberStack(members, dict(tallies.shelved), tallies, brief.workshop, brief.live)
 
         def job() -> Standing:

@@ -18,6 +18,7 @@ from exhibit.studio.aligning import Aligning, Frame
 from exhibit.studio.canvas import working_canvas
 from exhibit.studio.catalogue import LEFT_OUT, Catalogue
 from exhibit.studio.item import Item, Member, Placed
+from exhibit.studio.sitters import Sitters
 from exhibit.studio.supply import Standing
 from exhibit.studio.tallies import Tallies, Wanted
 from exhibit.studio.workshop import Workshop
@@ -59,7 +60,8 @@ class Layering:
         self._members_of: dict[Item, list[Member]] = {}
         self._failures = 0
         self._selected: dict[str, list[Member]] = {}
-        self._singles: dict[tuple[str, str], list[str]] = {}
+        self._singles: dict[tuple[str, str], list[frozenset[str]]] = {}
+        self.sitters = Sitters(brief.show, brief.series, brief.live, brief.aligning, brief.workshop)
         self._readings: dict[tuple[str, str], int] = {}
         """For each group, a hash of the fields that its method reads."""
         self._about = brief.catalogue.about
@@ -97,11 +99,12 @@ class Layering:
         singles = [single for single in wanted if single.count]
         if lasting:
             tally, singles = tally.snapshot(), [single.snapshot() for single in singles]
-        content = hash(tally.wanted), tally.count, len(singles), self._readings[work, name]
+        alone = tuple((hash(single.wanted), single.count) for single in singles)
+        content = hash(tally.wanted), tally.count, alone, self._readings[work, name]
         return Standing(
             name,
             tally.count,
-            tally.is_complete and len(singles) == len(wanted),
+            tally.is_complete and all(single.is_complete for single in wanted),
             (frame.key, tallies.region, *content),
             self.size,
             lambda: Group(
@@ -117,7 +120,8 @@ class Layering:
 
     def pass_time(self, now: datetime) -> None:
         self.now = now
-        if self._items is not None and any(w.where.is_timed for w in self._brief.works.values()):
+        is_timed = any(work.where.is_timed for work in self._brief.works.values())
+        if self._items is not None and (self.sitters.look() or is_timed):
             self._regroup()
 
     def is_outdated(self, items: Sequence[Item]) -> bool:
@@ -139,7 +143,8 @@ class Layering:
         self.tallies = Tallies(canvas, brief.aligning, brief.workshop, brief.live)
         earlier, self._earlier = self._earlier, None
         if earlier and earlier.frame and earlier.tallies and earlier.frame.key == frame.key:
-            self.placed = dict(earlier.placed)
+            if brief.aligning.likenesses <= earlier._brief.aligning.likenesses:
+                self.placed = dict(earlier.placed)
             if earlier.tallies.region == self.tallies.region:
                 self.tallies.inherit(earlier.tallies)
         return True
@@ -173,6 +178,14 @@ class Layering:
         self.members = [member for item in items for member in self._members_in(item)]
         for name, work in self._brief.works.items():
             self._selected[name] = work.method.usable(work.where.select(self.members, self.now))
+            if work.method.sitters():
+                if self.waiting:
+                    continue  # they may be yet to come
+                assert self.frame
+                selected = self._selected[name]
+                if not self.sitters.find(name, self.members, selected, self.frame, self.now):
+                    self.groups[name] = {}
+                    continue
             if (groups := self._grouped(name, work)) is not None:
                 self.groups[name] = groups
         self._order_drawing()
@@ -186,16 +199,18 @@ class Layering:
             fields = list(work.method.fields())
             for label, group in groups.items():
                 wanted[name, label] = Wanted(group, work.moments)
-                singles = work.method.singled_out(group)
-                wanted |= {single.key: Wanted([single], _VALUE) for single in singles}
-                shelved.update(_keys(group) if work.method.rereads else ())
-                self._singles[name, label] = _keys(singles)
+                singles = [[single] for single in work.method.singled_out(group)]
+                singles += self.sitters.found.get(name, [])
+                self._singles[name, label] = keys = [frozenset(_keys(each)) for each in singles]
+                wanted.update(zip(keys, (Wanted(each, _VALUE) for each in singles), strict=True))
+                if work.method.rereads:
+                    shelved.update(sorted(_keys(group))[: work.method.most_members])
                 self._readings[name, label] = hash(
                     frozenset((m.key, each, m.fields.get(each)) for each in fields for m in group)
                 )
         assert self.tallies
         by_arrival = sorted(self.members, key=lambda member: self._arrival[member.item.key])
-        self.tallies.want(wanted, by_arrival, shelved)
+        self.tallies.want(wanted, self.sitters.guests(self.members) + by_arrival, shelved)
 
     def _grouped(self, name: str, work: Work) -> dict[str, list[Member]] | None:
         selected = self._selected[name]

@@ -42,7 +42,7 @@ class Median(Method):
     def layer(self, group: Group, stack: Stack) -> dict[str, Array]:
         depth = np.min_scalar_type(max(lane.white for lane in group.sums.lanes))
         pixels = _BLOCK_BYTES // (len(stack.members) * group.channels * depth.itemsize)
-        parts = list(bands(group.size, min(pixels, BAND_PIXELS)))
+        parts = list(bands(group.size, min(pixels + 1, BAND_PIXELS)))
         colours = stack.run(partial(self._band, group, stack, depth), parts)
         return {"": group.joined(zip(parts, colours, strict=True))}
 

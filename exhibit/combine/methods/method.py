@@ -8,6 +8,7 @@ from pydantic import PrivateAttr
 
 from exhibit.combine.group import Group, Stack
 from exhibit.combine.member import M
+from exhibit.combine.where import Where
 from exhibit.core.geometry import Array
 from exhibit.core.options import Operator
 from exhibit.core.picture import Picture
@@ -21,6 +22,15 @@ class Method(Operator):
 
     rereads: ClassVar[bool] = False
     """True if `layer` reads members more than once, or in bands, so they are kept on scratch."""
+
+    most_members: ClassVar[int | None] = None
+    """How many of a group its stack holds at most. They are chosen by content."""
+
+    caption: ClassVar[str] = ""
+    """For a work that has none of its own."""
+
+    flows: ClassVar[bool] = False
+    """True if its pictures are steps of one movement, so that by default none is held."""
 
     @property
     def needs_members(self) -> bool:
@@ -38,6 +48,14 @@ class Method(Operator):
     def singled_out(self, members: Sequence[M]) -> list[M]:
         """A few members that it would like to see alone, in `Group.singles`."""
         return []
+
+    def sitters(self) -> list[str | Where | None]:
+        """Files and groups whose sums end `Group.singles`. None is all that the work selects."""
+        return []
+
+    def words(self, group: Group, label: str) -> dict[str, str]:
+        """What the caption of one picture can say besides the usual, by name."""
+        return {}
 
     def layer(self, group: Group, stack: Stack) -> dict[str, Array]:
         """The slow part, which reads the members. What it makes comes back in `Group.layered`."""
