@@ -1,0 +1,70 @@
+"""The GIST of Oliva and Torralba (2001): where in a scene each scale and orientation lies."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from exhibit.core.geometry import Array
+from exhibit.measure.spectrum import lightness, resampled
+
+CELLS = 4
+SCALES, DIRECTIONS = 4, 8
+
+_LIKENESS_SIDE = 128
+_FINEST = 0.3  # cycles a pixel
+_SCALE_STEP = 1.85
+_RADIAL_SHARPNESS, _ANGULAR_SHARPNESS = 3.5, 2 * np.pi
+_LIGHTING = 1 / 20  # of the side: the blur that stands for uneven light
+_LEAST_CONTRAST = 0.2  # in log lightness, so that a clear sky's noise is not raised to texture
+
+
+def evened(grey: Array) -> Array:
+    """Log lightness less its local mean, over its local contrast: blind to light and exposure."""
+    detail = np.log1p(255 * np.maximum(grey, 0))
+    detail -= _blurred(detail)
+    return detail / (_LEAST_CONTRAST + np.sqrt(np.abs(_blurred(detail * detail))))
+
+
+def _blurred(plane: Array) -> Array:
+    small = cv2.GaussianBlur(resampled(plane, (32, 32)), (0, 0), 32 * _LIGHTING)
+    return cv2.resize(small, plane.shape[::-1])
+
+
+def gist(grey: Array, side: int) -> Array:
+    """Shaped (row, column, scale, direction), from lightness taken at so many pixels a side."""
+    margin = side // 8  # the transform wraps around, and would lay the sky against the ground
+    padded = np.pad(evened(resampled(grey, (side, side))), margin, "symmetric")
+    transform = cv2.dft(padded, flags=cv2.DFT_COMPLEX_OUTPUT).view(np.complex64).ravel()
+    energies = []
+    for passed, gains in _gabor_filters(len(padded)):
+        band = (transform[passed] * gains)[..., None].view(np.float32)
+        response, edge = (
+            cv2.magnitude(*cv2.split(cv2.idft(band))),
+            margin * len(band) // len(padded),
+        )
+        energies.append(resampled(response[edge:-edge, edge:-edge], (CELLS, CELLS)))
+    return np.sqrt(np.dstack(energies) / padded.size).reshape(CELLS, CELLS, SCALES, DIRECTIONS)
+
+
+def gist_cells(thumbnail: Array) -> Array:
+    """The likeness: a vector for each of `CELLS` by `CELLS` places."""
+    return gist(lightness(thumbnail), _LIKENESS_SIDE).reshape(CELLS, CELLS, -1)
+
+
+@cache
+def _gabor_filters(side: int) -> list[tuple[Array, Array]]:
+    """For each, the places in a flat transform that it passes, and its gains there.
+
+    Moving a band to the origin leaves its magnitude as it was, so a small transform is enough.
+    """
+    filters = []
+    for scale, direction in np.ndindex(SCALES, DIRECTIONS):
+        peak = side * _FINEST / _SCALE_STEP**scale * np.exp(1j * np.pi * direction / DIRECTIONS)
+        reach = side // 4 >> min(scale, 2)
+        xs, ys = (round(middle) + np.arange(-reach, reach) for middle in (peak.real, peak.imag))
+        ratio = (xs + 1j * ys[:, None]) / peak
+        away = _RADIAL_SHARPNESS * (abs(ratio) - 1) ** 2 + _ANGULAR_SHARPNESS * np.angle(ratio) ** 2
+        gains = np.where(away < 20, np.exp(-away), 0)  # subnormal numbers are slow
+        filters.append((ys[:, None] % side * side + xs % side, gains.astype(np.float32)))
+    return filters

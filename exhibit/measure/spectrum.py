@@ -1,0 +1,141 @@
+"""Power spectra and their power law, after Torralba and Oliva (2003).
+
+Frequencies are in cycles per image. A spectrum is square, with frequency 0 at [side // 2] * 2.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from exhibit.core.draw import Layer
+from exhibit.core.geometry import Array
+from exhibit.core.pixels import as_grey, size_of
+
+SIDE = 256
+LOCAL_SIDE = 64
+FLOOR = 1e-12
+"""Below the power that rounding to 8 bits leaves at any frequency."""
+
+PIVOT = 16  # the frequency at which amplitudes are given
+_RING_EDGES = 2 ** np.arange(2, 7.01, 0.25)  # below 4, the window smears the spectrum
+RINGS = np.sqrt(_RING_EDGES[1:] * _RING_EDGES[:-1])
+ORIENTATIONS = ("vertical", "oblique", "horizontal")
+"""Of the edges in the image, which lie across the direction of their frequencies."""
+
+_FITTED_SHARE = 1 / 4  # of the side: finer detail says more of the lens and the JPEG
+
+
+@dataclass(frozen=True)
+class PowerLaw:
+    """Power is `amplitude` squared at `PIVOT`, and falls as 1 / f ** `slope`."""
+
+    slope: float
+    amplitude: float
+
+    @classmethod
+    def fit(cls, profile: Array, side: int = SIDE) -> "PowerLaw":
+        """To the power in each of `RINGS`, of an image that had so many pixels a side."""
+        fitted = slice(max(2, np.count_nonzero(min(side, SIDE) * _FITTED_SHARE > RINGS)))
+        x, y = np.log(RINGS[fitted] / PIVOT), np.log(profile[fitted] + FLOOR)
+        rise = (x - x.mean()) @ y / (len(x) * x.var())
+        return cls(float(-rise), float(np.exp((y.mean() - rise * x.mean()) / 2)))
+
+    def at(self, frequencies: Array) -> Array:
+        return self.amplitude**2 * (frequencies / PIVOT) ** -self.slope
+
+
+def lightness(pixels: Array) -> Array:
+    """`float32` grey from 0 to 1."""
+    return np.multiply(as_grey(pixels), 1 / np.iinfo(pixels.dtype).max, dtype=np.float32)
+
+
+def resampled(plane: Array, size: tuple[int, int]) -> Array:
+    shrinks = size[0] * size[1] < plane.shape[0] * plane.shape[1]
+    return cv2.resize(plane, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC)
+
+
+def middle_square(plane: Array) -> Array:
+    """At `SIDE` pixels. It is cropped, since stretching would favour one orientation."""
+    (width, height), side = size_of(plane), min(size_of(plane))
+    return resampled(
+        plane[(height - side) // 2 :, (width - side) // 2 :][:side, :side], (SIDE,) * 2
+    )
+
+
+def power(square: Array, weight: Array | None = None) -> Array:
+    """Through a round window, so that the frame adds no cross. It sums to the variance."""
+    window = round_window(len(square))
+    energy = np.vdot(window, window)
+    if weight is not None:
+        window = window * weight
+    mean = np.vdot(square, window) / max(window.sum(), FLOOR)
+    transform = cv2.dft((square - np.float32(mean)) * window, flags=cv2.DFT_COMPLEX_OUTPUT)
+    squares = cv2.mulSpectrums(transform, transform, 0, conjB=True)[..., 0]
+    return np.fft.fftshift(squares) / (energy * square.size)
+
+
+def whole_power(layer: Layer) -> Array:
+    """The spectrum of a canvas, from its middle square."""
+    weight = None if layer.weight is None else _softened(middle_square(lightness(layer.weight)))
+    return power(middle_square(lightness(layer.pixels)), weight)
+
+
+def local_powers(layer: Layer, count: int) -> Array:
+    """A spectrum for each of `count` by `count` places on a canvas, shaped (row, column, y, x).
+
+    The windows are round, and each reaches about to the middles of its neighbours.
+    """
+    canvas = np.array(size_of(layer.pixels))
+    pitch = LOCAL_SIDE / 2 * canvas / np.sqrt(canvas.prod())
+    width, height = np.maximum(np.rint(count * pitch), 1).astype(int).tolist()
+    grey = resampled(lightness(layer.pixels), (width, height))
+    inside = np.ones_like(grey) if layer.weight is None else lightness(layer.weight)
+    inside = _softened(np.pad(resampled(inside, (width, height)), LOCAL_SIDE))
+    grey = np.pad(grey, LOCAL_SIDE, "edge")
+    starts = np.rint(np.outer(np.arange(count) + 0.5, pitch) + LOCAL_SIDE / 2).astype(int)
+    spans = [[slice(start, start + LOCAL_SIDE) for start in axis] for axis in starts.T]
+    return np.array([[power(grey[y, x], inside[y, x]) for x in spans[0]] for y in spans[1]])
+
+
+def _softened(coverage: Array) -> Array:
+    """Falls smoothly to nothing at an image's border, which would otherwise count as an edge."""
+    return np.square(np.clip(2 * cv2.GaussianBlur(coverage, (0, 0), 6) - 1, 0, 1))
+
+
+def polar(spectrum: Array) -> Array:
+    """The mean power in each ring, shaped (ring, orientation), of a spectrum of `SIDE`."""
+    cells, counts = _polar_cells()
+    sums = np.bincount(cells, spectrum[: SIDE // 2 + 1].ravel())[1:].reshape(counts.shape)
+    return np.where(counts, sums, sums.sum(axis=1, keepdims=True)) / np.where(
+        counts, counts, counts.sum(axis=1, keepdims=True)
+    )
+
+
+def radial(by_orientation: Array) -> Array:
+    """From `polar`, the mean power in each ring."""
+    return np.average(by_orientation, axis=1, weights=_polar_cells()[1])
+
+
+def frequencies(side: int) -> tuple[Array, Array]:
+    """At each place of a spectrum, the frequency and its angle from the x axis in radians."""
+    y, x = np.mgrid[:side, :side] - side // 2
+    return np.hypot(x, y), np.arctan2(y, x)
+
+
+@cache
+def round_window(side: int) -> Array:
+    """Hann's, turned about its middle."""
+    along = np.linspace(-1, 1, side + 2, dtype=np.float32)[1:-1]
+    return np.square(np.cos(np.pi / 2 * np.minimum(np.hypot(along, along[:, None]), 1)))
+
+
+@cache
+def _polar_cells() -> tuple[Array, Array]:
+    """Over half the spectrum, which the other half mirrors. Cell 0 is outside every ring."""
+    radius, angle = (plane[: SIDE // 2 + 1].ravel() for plane in frequencies(SIDE))
+    ring = np.digitize(radius, _RING_EDGES) - 1
+    sector = np.rint(np.arcsin(np.abs(np.sin(angle))) / (np.pi / 4)).astype(int)
+    cells = np.where((ring >= 0) & (ring < len(RINGS)), 1 + ring * len(ORIENTATIONS) + sector, 0)
+    return cells, np.bincount(cells)[1:].reshape(len(RINGS), -1)
