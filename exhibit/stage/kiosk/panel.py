@@ -20,7 +20,7 @@ _GAP = 0.028
 _BUTTON_TYPE = 0.04
 _REACH = 0.45  # of the screen's height, from its foot: the most that buttons may take
 _WIDEST_PANEL = 0.72
-_SECOND_LANGUAGE = 0.8  # of the first one's size, for body text
+_SECOND_LANGUAGE = 0.9  # of the first one's size, for body text
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,9 @@ class Layout:
             )
             self._left, self._top = x + self.picture[0] + gutter, margin
         else:
-            self.picture = fitted(aspect, (width - 2 * margin, round(height * 0.52)))
+            self.picture = fitted(aspect, (width - 2 * margin, round(height * 0.46)))
             x, y = (width - self.picture[0]) // 2, margin
-            self._width = max(self.picture[0], screen.length(_WIDEST_PANEL))
+            self._width = width - 3 * margin
             self._left, self._top = (
                 (width - self._width) // 2,
                 y + self.picture[1] + margin * 2 // 3,
@@ -145,7 +145,7 @@ class Layout:
             pixels = self._screen.lettering.set(version, height, width, strength, "left")
             tiles.append(("", Tile(0, y, pixels)))
             y += len(pixels) + height // 4
-            size, strength = min(size, max(size * 0.6, BODY * _SECOND_LANGUAGE)), strength * 0.75
+            size, strength = min(size, max(size * 0.6, BODY * _SECOND_LANGUAGE)), strength * 0.85
         return tiles
 
     def _buttons(self, buttons: tuple[Button, ...], scale: float) -> list[tuple[str, Tile]]:
