@@ -21,6 +21,7 @@ from exhibit.core.names import (
     split_index,
 )
 from exhibit.core.numbers import decimal_marks, is_doubtful, number
+from exhibit.core.workbook import WORKBOOKS, sheets_as_csv
 
 __all__ = [
     "FileNames",
@@ -43,7 +44,6 @@ FILE_COLUMNS = (
 )
 _SEPARATORS = ",;\t|"
 _HEAD = 50  # rows in which the header is looked for
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -125,10 +125,11 @@ class Table:
 
 
 def read_table(path: Path) -> Table:
-    """Reads a CSV file, whatever its separator, below any title and among any empty rows."""
-    if path.suffix.lower() in _WORKBOOKS:
-        raise Mistake(f"{path}: a workbook cannot be read. Save its sheet as CSV UTF-8")
-    text = read_text(path, MAX_TABLE_BYTES)
+    """Reads CSV with any separator, or a workbook, below any title and among any empty rows."""
+    if path.suffix.lower() == ".numbers":
+        raise Mistake(f"{path}: a Numbers file cannot be read. Export it as CSV or Excel")
+    is_workbook = path.suffix.lower() in WORKBOOKS
+    text = _sheet_of_files(path) if is_workbook else read_text(path, MAX_TABLE_BYTES)
     separator, header_line, columns, file_column = _header(path, text)
     file_position = columns.index(file_column)
     padded = re.search(r'" +(?:[,;\t|]|$)', text, re.MULTILINE)  # which strict reading refuses
@@ -149,6 +150,26 @@ def read_table(path: Path) -> Table:
             nameless.append(line)
     fields = [name for name in columns if name and name != file_column]
     return Table(path, fields, rows, separator, nameless)
+
+
+def _sheet_of_files(path: Path) -> str:
+    """The first sheet that has a file column, else the first, whose mistake is then told."""
+    first = ""
+    for text in sheets_as_csv(path):
+        first = first or text
+        if any(set(names) & set(FILE_COLUMNS) for _, _, names in _first_rows(path, text)):
+            return text
+    return first
+
+
+def _first_rows(path: Path, text: str) -> list[tuple[str, int, list[str]]]:
+    """The separator, line and names of each row that could be the header."""
+    head = text[: csv.field_size_limit()]
+    return [
+        (separator, line, list(map(field_name, cells)))
+        for separator in _SEPARATORS
+        for line, cells in islice(_records(path, head, separator, strict=False), _HEAD)
+    ]
 
 
 def _records(
@@ -172,12 +193,7 @@ def _records(
 
 def _header(path: Path, text: str) -> tuple[str, int, list[str], str]:
     """The separator, line, names and file column of the row that is most like a header."""
-    head = text[: csv.field_size_limit()]
-    rows = [
-        (separator, line, list(map(field_name, cells)))
-        for separator in _SEPARATORS
-        for line, cells in islice(_records(path, head, separator, strict=False), _HEAD)
-    ]
+    rows = _first_rows(path, text)
     headers = [row for row in rows if set(row[2]) & set(FILE_COLUMNS)]
     if not headers:
         widest: Sequence[str] = max((row[2] for row in rows), key=len, default=[])

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from exhibit.core.errors import suggestion
 
-NAMES = ("count", "group", "label", "work", "series", "title")
+NAMES = ("count", "group", "label", "work", "series", "title", "variance")
 _PLACEHOLDER = re.compile(r"\{ ?(\w[\w:,. -]*?) ?\}")
 
 

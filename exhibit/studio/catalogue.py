@@ -138,8 +138,10 @@ class Catalogue:
     def _items_in(self, file: str, record: Record) -> Iterator[Item]:
         step, remarks = self._series.step, self._remarks
         marks = remarks.marks.get(Path(file)) if remarks.marks else None
-        for position in record.positions(step.frames, step.seconds):
-            index = position + 1 if len(record.headers) > 1 else None
+        # Among other pictures, an animation counts once.
+        still = record.headers[0].reader == "animation" and Path(file) not in self.folders.places
+        for position in [0] if still else record.positions(step.frames, step.seconds):
+            index = position + 1 if len(record.headers) > 1 and not still else None
             override = remarks.overrides.of(file, index)
             key = record.digest
             if index or override or marks is not None:

@@ -9,6 +9,7 @@ from exhibit.core.geometry import Array
 from exhibit.store.files import replacing
 
 NOT_SELECTED = "in no picture of the works that were made"
+TOO_FEW = "too few visitors to show"
 NO_IMAGES = "no image is found at"
 
 
@@ -54,6 +55,8 @@ class Report:
 
     def why_empty(self, series: str) -> str:
         rows = [row for row in self.inputs if row.series == series]
+        if not rows and (few := self.notes.get(f"{series}: {TOO_FEW}")):
+            return f"{TOO_FEW}: {few[0]}"
         if not rows:
             places = self.notes.get(f"{series}: {NO_IMAGES}")
             return "no images were found" + (f" at {', '.join(places)}" if places else "")

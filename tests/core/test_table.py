@@ -56,9 +56,9 @@ def test_a_mistake_names_its_line(tmp_path, text, message):
         table(tmp_path, text)
 
 
-def test_a_workbook_and_an_outsize_table_are_refused_unread(tmp_path):
+def test_a_numbers_file_and_an_outsize_table_are_refused_unread(tmp_path):
     with pytest.raises(Mistake, match="as CSV"):
-        read_table(tmp_path / "m.xlsx")
+        read_table(tmp_path / "m.numbers")
     with (tmp_path / "m.csv").open("wb") as file:
         file.truncate(MAX_TABLE_BYTES + 1)
     with pytest.raises(Mistake, match="limit of 100 MB"):
@@ -148,4 +148,4 @@ def test_namesakes(tmp_path):
 
 def test_natural_order():
     names = ["Édouard", "emma", "p2", "P10", "p10b"]
-    assert sorted(names[::-1], key=natural) == names
+    assert sorted({*names}, key=natural) == names

@@ -14,7 +14,7 @@ from exhibit.sources.samples import SampleName, draw_sample
 
 # Count, size, and how many values each field takes.
 EXPECTED = {
-    "portraits": (96, (480, 600), {"era": 4}),
+    "portraits": (96, (480, 600), {"era": 4, "year": 40}),
     "pages": (48, (1000, 1500), {"chapter": 4, "side": 2}),
     "score": (24, (1200, 1550), {"movement": 3}),
     "skies": (120, (720, 480), {"light": 6}),

@@ -79,6 +79,18 @@ def test_of_duplicates_the_one_with_a_row_is_kept(folder, catalogue_of):
     assert reasons(catalogue) == {"p/a2.png": "duplicate of z.png"}
 
 
+@pytest.mark.parametrize("kind", ["gif", "webp"])
+def test_an_animation_is_its_frames_if_named_and_else_its_first(folder, catalogue_of, kind):
+    first, *rest = (Image.new("L", (8, 8), level) for level in (20, 40, 60, 80, 130))
+    first.save(
+        folder / f"clip.{kind}", append_images=rest, save_all=True, duration=500, lossless=True
+    )
+    assert "clip" in names(catalogue_of())
+    assert names(catalogue_of(images=f"p/clip.{kind}", step="1s")) == ["clip#1", "clip#3", "clip#5"]
+    (composite,), _ = rendered(show_of(folder, images=f"p/clip.{kind}", step="2"))
+    assert (composite.pixels() == 70).all()
+
+
 def test_changes_are_followed_once_they_are_whole(folder, catalogue_of):
     names(catalogue := catalogue_of(images="p/*.png"))
     items = catalogue.items

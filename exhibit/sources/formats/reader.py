@@ -66,6 +66,12 @@ def check_count(count: int, limit: int, what: str) -> None:
         raise Unusable(f"too long: more than the limit of {limit:,} {what}")
 
 
+def version_of(path: Path) -> object:
+    """Differs once a file that is being held open has changed."""
+    status = path.stat()
+    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 def is_ours(note: object) -> bool:
     """Whether a piece of a file's metadata says that exhibit wrote it."""
     if isinstance(note, tuple):

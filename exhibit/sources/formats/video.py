@@ -16,6 +16,7 @@ from exhibit.sources.formats.reader import (
     check_count,
     check_size,
     is_ours,
+    version_of,
 )
 
 _READ_AHEAD = 2  # seconds within which decoding onward beats seeking
@@ -27,7 +28,7 @@ class _Reel:
     """An open video that remembers its place, since frames are mostly wanted in order."""
 
     def __init__(self, path: Path) -> None:
-        self.key, self._path = _key(path), str(path.absolute())
+        self.key, self._path = version_of(path), str(path.absolute())
         self._at: int | None = None
         self._open()
 
@@ -77,11 +78,6 @@ class _Reel:
                 broken = True
 
 
-def _key(path: Path) -> object:
-    status = path.stat()
-    return path, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
 def headers(path: Path) -> list[Header]:
     reel = _Reel(path)
     with reel.container as container:
@@ -113,7 +109,7 @@ def _first_frame(stream: av.VideoStream, packet: av.Packet) -> av.VideoFrame | N
 
 def decode(path: Path, header: Header, halvings: int) -> Raster:
     reel = getattr(_reels, "open", None)
-    if not reel or reel.key != _key(path):
+    if not reel or reel.key != version_of(path):
         reel = _reels.open = _Reel(path)
     frame, codec = reel.frame(header.position), reel.stream.codec_context
     width, height = header.stored_size

@@ -2,6 +2,8 @@
 
 import logging
 import os
+from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +15,19 @@ from exhibit.core.geometry import Array
 from exhibit.core.pixels import Raster
 from exhibit.sources.formats import boxes
 from exhibit.sources.formats.colour import CodePoints, conventional, foreign
-from exhibit.sources.formats.reader import Header, exif_date, exif_orientation, is_ours
+from exhibit.sources.formats.reader import (
+    MAX_FRAMES,
+    Header,
+    check_count,
+    exif_date,
+    exif_orientation,
+    is_ours,
+)
 
 pyvips.cache_set_max(0)  # a cached load would outlive a change to the file
 logging.getLogger("pyvips").setLevel(logging.ERROR)
 
+_USUAL_DELAY = 100  # ms for which browsers show a frame that gives no time
 _LINEAR_SRGB = (1, 8)
 _BRIGHTEST_MEAN = 2  # floating-point pixels that average more are not on a scale where 1 is white
 
@@ -33,7 +43,14 @@ def headers(path: Path) -> list[Header]:
         taken=exif_date(_get(image, "exif-ifd2-DateTimeOriginal")),
         composite=is_ours(_get(image, "xmp-data")),
     )
-    return [header]
+    if len(delays := _get(image, "delay") or []) < 2:
+        return [header]
+    check_count(len(delays), MAX_FRAMES, "frames")
+    starts = accumulate((delay or _USUAL_DELAY for delay in delays[:-1]), initial=0)
+    return [
+        replace(header, reader="animation", position=frame, seconds=start / 1000)
+        for frame, start in enumerate(starts)
+    ]
 
 
 def decode(path: Path, header: Header, halvings: int) -> Raster:

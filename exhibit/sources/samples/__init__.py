@@ -13,7 +13,7 @@ from typing import Literal
 
 SampleName = Literal["portraits", "pages", "score", "skies"]
 SAMPLE_FIELDS: dict[SampleName, tuple[str, ...]] = {
-    "portraits": ("era",),
+    "portraits": ("era", "year"),
     "pages": ("chapter", "side"),
     "score": ("movement",),
     "skies": ("light",),

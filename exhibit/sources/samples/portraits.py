@@ -64,7 +64,10 @@ def draw(index: int, rng: np.random.Generator) -> tuple[np.ndarray, dict[str, st
     if rng.random() < 0.14:
         paint_glasses(easel, face, rng)
     paint_hair(easel, face, cut, rng)
-    return _printed(_posed(easel, rng), era, face), {"era": name}
+    return _printed(_posed(easel, rng), era, face), {
+        "era": name,
+        "year": str(int(name[:4]) + sitter % 10),
+    }
 
 
 def _face(depth_of_tone: float, era: Era, rng: np.random.Generator, *, made_up: bool) -> Face:
