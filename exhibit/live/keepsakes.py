@@ -2,15 +2,17 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from exhibit.core.errors import ExhibitError
+from exhibit.core.geometry import Array
 from exhibit.core.units import Size
 from exhibit.show.model import Show
+from exhibit.stage.morph import Form
 from exhibit.stage.playlist import Hanging, Rehang
 from exhibit.stage.slides import Slide, Tile
 from exhibit.store.cache import fingerprint
@@ -62,12 +64,22 @@ def _save(file: Path, hanging: Hanging) -> None:
     tiles = [(n, tile) for n, slide in enumerate(hanging.slides) for tile in slide.tiles]
     with replacing(file) as draft:
         places = [(n, tile.x, tile.y) for n, tile in tiles]
+        forms = {
+            f"{part}_{n}": values
+            for n, slide in enumerate(hanging.slides)
+            for part, values in (vars(slide.form) if slide.form else {}).items()
+        }
         np.savez(
             draft,
             *(tile.pixels for _, tile in tiles),
             places=places,
             about=[hanging.count, hanging.has_picture],
+            **forms,
         )
+
+
+def _form(stored: Mapping[str, Array], n: int) -> Form | None:
+    return Form(stored[f"reference_{n}"], stored[f"flow_{n}"]) if f"flow_{n}" in stored else None
 
 
 def _load(file: Path) -> Hanging:
@@ -77,7 +89,7 @@ def _load(file: Path) -> Hanging:
             slides.setdefault(n, []).append(Tile(x, y, stored[f"arr_{position}"]))
         count, has_picture = stored["about"].tolist()
         return Hanging(
-            tuple(Slide(tuple(tiles)) for tiles in slides.values()),
+            tuple(Slide(tuple(tiles), _form(stored, n)) for n, tiles in slides.items()),
             count,
             has_picture=bool(has_picture),
         )

@@ -76,6 +76,24 @@ class Question(Options):
         return answer.spoken("")
 
 
+Kind = Literal["reconstruction", "caricature", "antiface"]
+
+
+class FaceSpace(Options):
+    """Shows each visitor their own face in the space of a curated series. None of it is stored."""
+
+    shorthand = "series"
+
+    series: str = Field(description="A series of `images` with `align: face`.")
+    show: Annotated[tuple[Kind, ...], ONE_OR_MANY] = Field(
+        ("reconstruction", "caricature", "antiface"),
+        min_length=1,
+        max_length=3,
+        description="Which pictures, in order.",
+    )
+    amount: float = Field(2, ge=1, le=3, description="Of the caricature. 1 is the face as it is.")
+
+
 class Hours(Options):
     """When the show is open. It may close after midnight."""
 

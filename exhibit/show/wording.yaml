@@ -84,6 +84,36 @@ thanks:
   fr: Vous êtes le visiteur {number}
   de: Sie sind Gast Nr. {number}
   es: Es el visitante {number}
+reconstruction:
+  en: You, made of other faces
+  fr: Vous, à partir d’autres visages
+  de: Sie, aus anderen Gesichtern
+  es: Usted, a partir de otros rostros
+reconstruction_note:
+  en: "Components: {count}. This picture is not stored."
+  fr: "Composantes : {count}. Cette image n’est pas conservée."
+  de: "Komponenten: {count}. Dieses Bild wird nicht gespeichert."
+  es: "Componentes: {count}. Esta imagen no se guarda."
+caricature:
+  en: Your caricature
+  fr: Votre caricature
+  de: Ihre Karikatur
+  es: Su caricatura
+caricature_note:
+  en: Further from the average. This picture is not stored.
+  fr: Plus loin de la moyenne. Cette image n’est pas conservée.
+  de: Weiter weg vom Durchschnitt. Dieses Bild wird nicht gespeichert.
+  es: Más lejos del promedio. Esta imagen no se guarda.
+antiface:
+  en: Your antiface
+  fr: Votre antivisage
+  de: Ihr Antigesicht
+  es: Su antirrostro
+antiface_note:
+  en: On the other side of the average. This picture is not stored.
+  fr: De l’autre côté de la moyenne. Cette image n’est pas conservée.
+  de: Jenseits des Durchschnitts. Dieses Bild wird nicht gespeichert.
+  es: Al otro lado del promedio. Esta imagen no se guarda.
 held:
   en: Thank you. An attendant will add it shortly.
   fr: Merci. Un membre de l’équipe l’ajoutera bientôt.

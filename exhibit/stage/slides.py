@@ -11,6 +11,7 @@ from exhibit.core.pixels import size_of
 from exhibit.core.units import Size, fitted
 from exhibit.finish.lettering import Lettering
 from exhibit.show.model import Show
+from exhibit.stage.morph import Form
 
 # As fractions of the screen's shorter side.
 _CAPTION_TYPE = 0.026
@@ -35,6 +36,8 @@ class Slide:
     """Tiles on the show's background. The picture, if there is one, comes first."""
 
     tiles: tuple[Tile, ...] = ()
+    form: Form | None = None
+    """The picture's shape, if it shows a face that a fade can morph."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class Screen:
         size = fitted(picture.aspect, self.size)
         x, y = (width - size[0]) // 2, (height - size[1]) // 2
         if not caption.strip():
-            return Slide((Tile(x, y, self._drawn(picture, size)),))
+            return Slide((Tile(x, y, self._drawn(picture, size)),), Form.of(picture))
 
         if (column := x - 2 * margin) >= self.length(_LEAST_COLUMN):
             words = self.lettering.set(caption, type_size, column, 0.72, "left")
@@ -68,7 +71,7 @@ class Screen:
             size = fitted(picture.aspect, (width, height - band))
             x, y = (width - size[0]) // 2, min((height - size[1]) // 2, height - band - size[1])
             label = Tile((width - size_of(words)[0]) // 2, y + size[1] + margin // 2, words)
-        return Slide((Tile(x, y, self._drawn(picture, size)), label))
+        return Slide((Tile(x, y, self._drawn(picture, size)), label), Form.of(picture))
 
     def card(self, title: str, line: str) -> Slide:
         measure = self.length(0.85)

@@ -10,15 +10,19 @@ from exhibit.combine.methods import METHODS, median, unique
 from exhibit.studio import scratch, tallies
 from tests.combine.layered import composites, folder_of, noise, scenes
 
+ELSEWHERE = {"reconstruct", "transfer"}
+"""Those that need faces or options, or that make charts. Each has tests of its own."""
+
 WORKS = [
-    *({"method": each.keyword} for each in METHODS),
+    *({"method": each.keyword} for each in METHODS if each.keyword not in ELSEWHERE),
     {"method": {"mean": {"exposure": "match"}}},
     {"method": {"illuminated": {"exposure": "match"}}},
     {"method": {"palimpsest": {"exposure": "match", "marks": "light", "ink": "gold"}}},
     {"method": {"median": {"channels": "together", "percentile": 30}}},
     {"method": {"unique": 0.05}},
     {"method": {"variance": "map"}},
-    *({"by": "file" if each.keyword == "field" else each.keyword} for each in GROUPINGS),
+    {"by": "file"},
+    *({"by": each.keyword} for each in GROUPINGS if each.keyword not in {"field", *ELSEWHERE}),
 ]
 
 

@@ -14,7 +14,17 @@ from exhibit.show.kiosk import Every
 from exhibit.show.model import Show
 from exhibit.sources import camera as cameras
 from exhibit.sources.camera import Camera, Frame
-from exhibit.stage.kiosk.messages import MORPH, Missed, Sight, Take, Undo, Undone, View, Watch
+from exhibit.stage.kiosk.messages import (
+    MORPH,
+    Missed,
+    Reflected,
+    Sight,
+    Take,
+    Undo,
+    Undone,
+    View,
+    Watch,
+)
 from exhibit.store.data import DataFolder
 
 FAULTS = {
@@ -125,6 +135,13 @@ class Booth:
             self._link.send(Missed())
             return False
         self._link.send(replace(joined, held=joined.held or self._series.approve))
+        if reflect := taken.reflect:
+            # It waits, so that the face's move into the average has the processor.
+            later = threading.Timer(
+                MORPH, lambda: self._link.send(Reflected(joined.code, reflect(self._size)))
+            )
+            later.daemon = True
+            later.start()
         return True
 
     def _send_morph(self, now: float) -> None:

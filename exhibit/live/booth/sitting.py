@@ -7,7 +7,7 @@ from typing import Protocol
 from exhibit.core.geometry import Array
 from exhibit.core.units import Size
 from exhibit.sources.camera import Frame
-from exhibit.stage.kiosk.messages import Joined, Sight, Take
+from exhibit.stage.kiosk.messages import Joined, Reflection, Sight, Take
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,8 @@ class Taken:
     """The picture on its way from how it was seen, at 0, to its place in the average, at 1."""
     keep: Callable[[], Joined]
     """Stores it. Once this returns it survives a power cut."""
+    reflect: Callable[[Size], tuple[Reflection, ...]] | None = None
+    """Slow. The face in the space of a curated series."""
 
 
 class Sitting(Protocol):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from exhibit.core.geometry import Array
+from exhibit.stage.morph import Form
 
 MORPH = 1.3  # seconds in which a face moves from where it was seen to the common shape
 
@@ -31,6 +32,23 @@ class Joined:
     code: str
     number: int | None = None
     held: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Reflection:
+    """A visitor's own face in the space of a curated series."""
+
+    kind: str
+    """The line of wording that says what it is."""
+    components: int
+    pixels: Array
+    form: Form | None
+
+
+@dataclass(frozen=True)
+class Reflected:
+    code: str
+    reflections: tuple[Reflection, ...]
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from exhibit.stage.kiosk.panel import (
     Line,
     Panel,
 )
+from exhibit.stage.kiosk.reflections import Turn
 from exhibit.stage.kiosk.visit import Step, Visit
 from exhibit.stage.playlist import Shot
 from exhibit.stage.slides import Slide, Tile
@@ -41,6 +42,7 @@ class Screens:
         self._min_group = series.min_group
         self._view: Tile | None = None
         self._is_taken = False
+        self._shown: tuple[Turn | None, Tile | None] = None, None
         self._average: tuple[Tile, Tile] | None = None
         self._count = 0
         self._guidance: str | None = None
@@ -58,6 +60,7 @@ class Screens:
 
     def forget_view(self) -> None:
         self._view, self._shot = None, Shot(Slide())
+        self._shown = None, None
 
     def shot(self, now: float) -> Shot:
         visit, self._now = self._visit, now
@@ -73,7 +76,14 @@ class Screens:
         is_live = (
             visit.step in (Step.INVITE, Step.ASK, Step.COUNTDOWN, Step.MELT) and not dissolving
         )
-        pictures = [self._view if is_live else average, inset if blocks[0] else None]
+        turn, last_turn = visit.turn(now), self._shown[0]
+        reflection = turn.reflection if turn else None
+        if turn is not last_turn:
+            self._shown = turn, self._layout.placed(reflection.pixels) if reflection else None
+        pictures = [
+            self._view if is_live else self._shown[1] or average,
+            inset if blocks[0] else None,
+        ]
         tiles = (*filter(None, pictures), *panel.tiles)
 
         scene = visit.step, visit.since, dissolving
@@ -82,11 +92,14 @@ class Screens:
             start, fade = now, timing.DISSOLVE if dissolving else _STEP_FADE
             if visit.step is Step.MELT and not dissolving:
                 fade = 0  # like a shutter
+        elif turn is not last_turn:
+            start, fade = now, turn.fade if turn else _STEP_FADE
         elif panel is not self.panel:
             start, fade = now, _WORD_FADE
         self._scene, self.panel = scene, panel
         if tiles != before.slide.tiles or start != before.start:
-            self._shot = Shot(Slide(tiles), start, fade, gentle=dissolving)
+            slide = Slide(tiles, reflection.form if reflection else None)
+            self._shot = Shot(slide, start, fade, gentle=dissolving or turn is not None)
         return self._shot
 
     def _blocks(self) -> Blocks:
@@ -138,6 +151,12 @@ class Screens:
         )
         gathering = Line(self._say("gathering", min_group=self._min_group))
         is_early = (ticket.number or 0) < self._min_group
+        if (turn := self._visit.turn(self._now)) and (shown := turn.reflection):
+            told = (
+                self._heading(shown.kind),
+                Line(self._say(f"{shown.kind}_note", count=shown.components)),
+            )
+            return None, told, (*code, *undo)
         return None, (heading, gathering) if is_early else (heading,), (*code, *undo)
 
     def _heading(self, key: str, strength: float = 0.92, **values: object) -> Line:

@@ -6,7 +6,18 @@ from exhibit.show.kiosk import Question
 from exhibit.show.model import Series
 from exhibit.stage import controls
 from exhibit.stage.controls import Press
-from exhibit.stage.kiosk.messages import MORPH, Joined, Missed, Sight, Take, Undo, Undone, Watch
+from exhibit.stage.kiosk.messages import (
+    MORPH,
+    Joined,
+    Missed,
+    Reflected,
+    Sight,
+    Take,
+    Undo,
+    Undone,
+    Watch,
+)
+from exhibit.stage.kiosk.reflections import PAUSE, Turn, turns
 
 # In seconds.
 STEP_UP = 0.6  # in view, before the playlist gives way
@@ -37,6 +48,9 @@ class Step(Enum):
     MESSAGE = auto()
 
 
+_JOINING = (Step.MELT, Step.THANKS)
+
+
 class Visit:
     def __init__(self, series: Series) -> None:
         self.takes_faces, self.is_automatic = series.has_visitors, series.trigger == "auto"
@@ -56,6 +70,8 @@ class Visit:
         """The track that is not invited again unless it presses."""
         self._track_since = self._seen = self._unready = self._pressed = 0.0
         self._held_down: float | None = None
+        self._turns: list[Turn] = []
+        """The visitor's reflections, which last only while that visitor stands there."""
 
     def carry_over(self, earlier: "Visit") -> None:
         """Whoever has just joined still cannot join again."""
@@ -72,13 +88,22 @@ class Visit:
         moving = int((now - self.since) / HIGHLIGHT) - 1
         return (moving if self._chosen is None else self._chosen) % count
 
-    def hear(self, news: Sight | Joined | Missed | Undone, now: float) -> None:
+    def turn(self, now: float) -> Turn | None:
+        """The latest of the visitor's reflections to have begun."""
+        return next((each for each in reversed(self._turns) if each.start <= now), None)
+
+    def hear(self, news: Sight | Joined | Reflected | Missed | Undone, now: float) -> None:
         if isinstance(news, Sight):
             if news.track != self.sight.track:
-                self._track_since = now
+                self._track_since, self._turns = now, []
             self.sight = news
         elif isinstance(news, Joined):
             self.ticket, self._served = news, self._consenting
+        elif isinstance(news, Reflected):
+            is_theirs = self.ticket and self.ticket.code == news.code
+            if is_theirs and self.sight.track == self._served and self.step in _JOINING:
+                thanked = self.since + (DISSOLVE_AT + DISSOLVE if self.step is Step.MELT else 0)
+                self._turns = turns(news.reflections, max(now, thanked + PAUSE))
         elif isinstance(news, Missed):
             self._say("again", now)
         elif self.step is Step.UNDOING:
@@ -152,6 +177,8 @@ class Visit:
         elif self.step is Step.THANKS:
             if self._held_down is not None and now - self._held_down >= LONG_PRESS:
                 self._undo(now)
+            elif self._turns and now < self._turns[-1].start + THANKS_AT_LEAST:
+                pass
             elif age > (THANKS if sight.track == self._served else THANKS_AT_LEAST):
                 self._go(Step.IDLE, now)
         elif self.step is Step.MESSAGE and age > MESSAGE:
@@ -199,5 +226,6 @@ class Visit:
 
     def _go(self, step: Step, now: float) -> None:
         self.step, self.since, self._held_down = step, now, None
+        self._turns = self._turns if step is Step.THANKS else []
         live = step in (Step.INVITE, Step.ASK, Step.COUNTDOWN)
         self.outbox.append(Watch(live, closely=step is Step.COUNTDOWN))

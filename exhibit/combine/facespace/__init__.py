@@ -1,0 +1,1 @@
+"""Face space: pictures as points whose axes mix shape and colour."""

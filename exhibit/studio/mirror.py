@@ -1,0 +1,93 @@
+"""A face that belongs to no series, seen in the space of one that is curated.
+
+The face is only ever held in memory: it enters neither the cache nor scratch.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from exhibit.align.aligner import Aligner, Reference
+from exhibit.combine.bands import as_float, enlarged
+from exhibit.combine.facespace.basis import Basis
+from exhibit.combine.facespace.fitting import SAMPLE, Fitted
+from exhibit.combine.facespace.flow import Reshaping
+from exhibit.combine.facespace.offsets import COLOUR_BEYOND, displaced, face_mask
+from exhibit.combine.facespace.space import Look
+from exhibit.combine.group import Group, Stack
+from exhibit.combine.methods import Method
+from exhibit.core.draw import draw
+from exhibit.core.geometry import Array, Region
+from exhibit.core.picture import Picture, Plate
+from exhibit.core.pixels import Source, as_rgb, size_of
+from exhibit.show.kiosk import FaceSpace
+from exhibit.show.model import Show, Work
+from exhibit.store.data import DataFolder
+from exhibit.studio.collection import Collection
+from exhibit.studio.studio import Studio
+
+_BOX = (640, 640)  # about what a camera sees of a face
+_COMPONENTS = 64
+_WORK = "face space"
+
+
+class _DrawnAhead(Method):
+    keyword = "basis"
+    rereads = True
+    most_members = SAMPLE
+
+    def layer(self, group: Group, stack: Stack) -> dict[str, Array]:
+        return vars(Basis.of(Fitted(group, stack, _COMPONENTS, with_shape=True)))
+
+
+@dataclass(frozen=True)
+class Mirror:
+    options: FaceSpace
+    aligner: Aligner
+    reference: Reference
+    basis: Basis
+
+    def reflections(self, source: Source, found: object) -> Iterator[tuple[str, int, Picture]]:
+        """Of a face that the aligner has located: what each is, its components, and its picture."""
+        mean, rest = self.basis.mean, self.reference.shape
+        assert rest
+        size, placement = size_of(mean.colour), self.aligner.place(found, self.reference)
+        layer = draw(source, placement, Region.whole(size))
+        colour, ground = as_float(as_rgb(layer.pixels)), as_rgb(mean.colour)
+        if layer.weight is not None:
+            colour = ground + (colour - ground) * as_float(as_rgb(layer.weight))
+        face = Look(colour, placement.shape)
+
+        def picture(look: Look) -> Picture:
+            assert look.shape is not None
+            return Plate(look.colour, bend=Reshaping.of(rest, look.shape))
+
+        steps = list(self.basis.reconstructions(face))
+        inside = enlarged(face_mask(rest), size, slice(None))
+        for kind in self.options.show:
+            if kind == "reconstruction":
+                yield from ((kind, count, picture(look)) for count, look in steps)
+            elif kind == "caricature":
+                yield kind, 0, picture(displaced(mean, face, mean, self.options.amount, 0, None))
+            else:
+                # The space holds none of the camera's noise, which would come out as a negative.
+                clean = Look(steps[-1][1].colour, face.shape)
+                yield kind, 0, picture(displaced(mean, clean, mean, -1, COLOUR_BEYOND, inside))
+
+
+class MirrorMaker:
+    """Follows the curated series in a studio of its own."""
+
+    def __init__(self, show: Show, options: FaceSpace, data: DataFolder) -> None:
+        works = {_WORK: Work(series=options.series).model_copy(update={"method": _DrawnAhead()})}
+        self._options, self._aligner = options, show.series[options.series].align
+        self.studio = Studio(show.model_copy(update={"works": works}), _BOX, data=data)
+
+    def latest(self) -> Mirror | None:
+        """Slow whenever the series has changed. None while it holds no face."""
+        collection = self.studio.settle(self._options.series)
+        assert isinstance(collection, Collection)
+        groups, frame = collection.groups(_WORK), collection.layering.frame
+        if not groups or not frame:
+            return None
+        basis = Basis(**groups[0].group().layered)
+        return Mirror(self._options, self._aligner, frame.reference, basis)
