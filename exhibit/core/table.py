@@ -43,6 +43,7 @@ FILE_COLUMNS = (
     *("image_file", "image_name", "image_path", "image", "photo", "picture", "source"),
 )
 _SEPARATORS = ",;\t|"
+_TEXT_MARK = re.compile(r"^'(?=[=+@-])")  # which keeps a spreadsheet from running a cell
 _HEAD = 50  # rows in which the header is looked for
 
 
@@ -182,7 +183,7 @@ def _records(
     line = 1
     try:
         for cells in reader:
-            if any(cells := [cell.strip() for cell in cells]):
+            if any(cells := [_TEXT_MARK.sub("", cell.strip()) for cell in cells]):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

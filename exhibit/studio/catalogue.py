@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from exhibit.core.fields import Fields, Value, When, measured, value_of
+from exhibit.measure.scene import SCENE_BANDS
 from exhibit.show.model import Sample, Show
 from exhibit.sources.folders import IsWhole, Listing
 from exhibit.sources.formats import VIDEO_NAME
@@ -161,7 +162,7 @@ class Catalogue:
             "file": Value(path.name, aliases=(*names, *(f"{name}#{index}" for name in names))),
             "folder": value_of("folder", self._folder(item.file)),
             "page": value_of("page", item.index or 1),
-        } | measured(member.placed.placement.fields, self._series.align.bands)
+        } | measured(member.placed.placement.fields, {**SCENE_BANDS, **self._series.align.bands})
         written, when = self.metadata.about(path, index, item.header.taken)
         return values | written, when
 
