@@ -41,7 +41,7 @@ def play(
     """
     show = show if isinstance(show, Show) else load_show(show)
     try:
-        size = units.size(window) if window else None
+        size = units.screen_size(window) if window else None
         seconds = float("inf") if duration is None else units.seconds(duration)
     except ValueError as error:
         raise Mistake(str(error)) from None
