@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from exhibit.combine.bands import Blank, PagedPlate, bands, release
+from exhibit.combine.explorer.sheet import ContactSheet
 from exhibit.combine.member import Member
 from exhibit.combine.moments import Totals
 from exhibit.combine.sums import Sums
@@ -38,6 +39,9 @@ class Stack(Protocol):
 
     def shape(self, index: int) -> Array | None:
         """One member's own landmarks, if it was bent."""
+
+    def contact_sheet(self) -> ContactSheet:
+        """Every member as a thumbnail, the same whatever the size of the canvas."""
 
     def run(self, task: Callable[[T], R], jobs: Iterable[T]) -> Iterator[R]:
         """Results in order, worked out side by side."""

@@ -13,7 +13,7 @@ _MARGIN_SHARE = 0.25
 _GRAIN_SPREAD = 3  # from the density of the cleaner margin to that of nearly all of it
 _MOST_GRAIN = 0.1  # of the densest ink
 _NOISE = 0.012  # three levels, which may always be grain
-_NOISE_SPREAD = 8  # on a stack that is all margin
+_NOISE_SPREAD = 12  # on a stack that is all margin
 _DARK_PAPER = 0.35
 _SAME_TONE = 0.11  # of an image's contrast
 _LEAST_CONTRAST = 0.25
@@ -23,6 +23,8 @@ _GREY_INK = 0.22  # a saturation that is only the cast of a scanner or of the pa
 _HUE_NOISE = 0.03  # a density below which hue cannot be told
 _DEEP_SHARE = 0.99  # of all the ink lies where it is thinner than "deep"
 _LEAST_DEEP = 0.03  # below this a stack is blank, and its noise must not be raised to black
+_MOST_DEEPENING = 1.6
+_THINNING = 3
 _STEPS = 1024
 _EVENING = 0.5  # how far the tones are spread to where the ink is
 _SOFTNESS = 0.05  # of the curve's length: no step in it is sharper than this
@@ -58,9 +60,8 @@ class Paper:
         bare = sample[paleness >= np.quantile(paleness, 1 - share)]
         paper = cls(np.median(bare, axis=0), is_dark)
         margin, mass = np.quantile(densest(paper.ink(sample)), [_MARGIN_SHARE, _DEEP_SHARE])
-        grain = max(
-            min(_GRAIN_SPREAD * margin, _MOST_GRAIN * mass), min(_NOISE_SPREAD * margin, _NOISE)
-        )
+        noise = min(_NOISE_SPREAD * margin, _NOISE)
+        grain = max(min(_GRAIN_SPREAD * margin, _MOST_GRAIN * mass), noise)
         return paper if photographs else cls(paper.colour, is_dark, float(grain))
 
     def ink(self, colour: Array) -> Array:
@@ -117,6 +118,20 @@ class Curve:
         whole = np.minimum(np.floor(places), _STEPS - 2)
         below = whole.astype(np.intp)
         return self.tones[below] + np.diff(self.tones)[below] * (places - whole)
+
+
+def deepening(fine: Array, coarse: Array) -> float:
+    """The depth at which some densities take the overall tone of a coarser copy of them.
+
+    Blurred ink covers more paper and looks darker, so without this a print would be the paler.
+    """
+    if not coarse.any() or not fine.any():
+        return 1
+    wanted = Curve.fit(coarse).tone(coarse).mean() * fine.mean() / coarse.mean()
+    clear, depths = 1 - Curve.fit(fine).tone(fine)[::_THINNING], np.linspace(1, _MOST_DEEPENING, 9)
+    return float(
+        np.interp(wanted, [1 - (clear.clip(0) ** depth).mean() for depth in depths], depths)
+    )
 
 
 def _places(density: Array, deep: float) -> Array:

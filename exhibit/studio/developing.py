@@ -8,9 +8,13 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from exhibit.align.aligner import Aligner
+from exhibit.combine.explorer.sheet import ContactSheet
 from exhibit.core.draw import Layer
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array
+from exhibit.studio.aligning import Frame
+from exhibit.studio.contact_sheets import gathered
 from exhibit.studio.item import Member
 from exhibit.studio.layering import Brief, Layering
 from exhibit.studio.scratch import Shelved
@@ -37,6 +41,8 @@ class MemberStack:
     workshop: Workshop
     alone: bool
     """True to leave the workers free for newcomers."""
+    aligner: Aligner
+    frame: Frame
 
     def layer(self, index: int, rows: slice = slice(None)) -> Layer:
         self.check_wanted()
@@ -47,6 +53,9 @@ class MemberStack:
 
     def shape(self, index: int) -> Array | None:
         return self.members[index].placed.placement.shape
+
+    def contact_sheet(self) -> ContactSheet:
+        return gathered(self.members, self.frame, self.aligner, self.workshop)[1]
 
     def check_wanted(self) -> None:
         self.workshop.check_open()
@@ -123,12 +132,20 @@ class Developing:
 
     def _job(self, layering: Layering, work: str, name: str) -> Callable[[], Standing]:
         brief, tallies = self._brief, layering.tallies
-        assert tallies
+        assert tallies and layering.frame
         standing = layering.standing(work, name, lasting=True)
         drawn = set[str]().union(*(part.keys for part in tallies.by_group[work, name].parts))
         members = sorted((m for m in standing.members if m.key in drawn), key=lambda m: m.key)
         members = members[: brief.works[work].method.most_members]
-        stack = MemberStack(members, dict(tallies.shelved), tallies, brief.workshop, brief.live)
+        stack = MemberStack(
+            members,
+            dict(tallies.shelved),
+            tallies,
+            brief.workshop,
+            brief.live,
+            brief.show.series[brief.series].align,
+            layering.frame,
+        )
 
         def job() -> Standing:
             group = standing.group()

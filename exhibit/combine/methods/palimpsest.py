@@ -11,7 +11,7 @@ from pydantic import Field
 
 from exhibit.combine.bands import enlarged
 from exhibit.combine.group import Group, Paint
-from exhibit.combine.ink import Curve, Paper, densest, is_a_page, is_on_dark
+from exhibit.combine.ink import Curve, Paper, deepening, densest, is_a_page, is_on_dark
 from exhibit.combine.member import M, sample_of
 from exhibit.combine.methods.mean import Averaging
 from exhibit.combine.methods.method import Scaled
@@ -31,6 +31,7 @@ _BROAD_SIDE = 24  # pixels of a map that holds an image's light and shade, but n
 _DODGE = 0.45  # of a photograph's light and shade is taken out, which leaves its lines
 _PHOTOGRAPH_DEPTH = 0.65
 _PHOTOGRAPH_PAPER = (0.96, 0.955, 0.94)
+_USUAL_SIDE = 900  # pixels: larger canvases are given the overall tone of this size
 _SMUDGE = 0.33  # of the nearby tone rubs off on bare paper
 _SMUDGE_SIDE = 320
 _SMUDGE_REACH = 0.007  # of the canvas's longer side
@@ -41,6 +42,7 @@ class _Scale:
     photographs: bool
     paper: Paper
     curve: Curve
+    depth: float
 
 
 class Palimpsest(Averaging, Scaled):
@@ -79,27 +81,27 @@ class Palimpsest(Averaging, Scaled):
             self.marks == "auto" and not photographs and is_on_dark(sample.mean(axis=1))
         )
         paper = Paper.under(sample, is_dark, bool(photographs))
-        return _Scale(bool(photographs), paper, Curve.fit(paper.density(paper.ink(sample))))
+        depth = _PHOTOGRAPH_DEPTH if photographs else 1
+        if max(group.size) > _USUAL_SIDE:
+            density = partial(_density, group, paper, self._marks(group, bool(photographs)))
+            fine, coarse = group.sampled(density), group.reduced(density, _USUAL_SIDE)
+            depth *= deepening(fine.ravel(), coarse.ravel())
+        return _Scale(bool(photographs), paper, Curve.fit(paper.density(paper.ink(sample))), depth)
 
     def pictures(self, group: Group) -> dict[str, Picture]:
         scale: _Scale = self.scale(group)
         paper, marks = scale.paper, self._marks(group, scale.photographs)
         traces, count = self._traces(group, scale), group.sums.count
-        depth = self.depth * (_PHOTOGRAPH_DEPTH if scale.photographs else 1)
+        depth = self.depth * scale.depth
         ground = self.paper or (_PHOTOGRAPH_PAPER if scale.photographs else paper.colour)
 
-        def density(ink: Array, rows: slice) -> Array:
-            """Where few pages reach, the others count as bare paper."""
-            reach = np.minimum(2 * group.sums.rows(rows).weight() / count, 1, dtype=np.float32)
-            return paper.density(ink) * reach
-
-        small = group.reduced(lambda rows: density(paper.ink(marks(rows)), rows), _SMUDGE_SIDE)
+        small = group.reduced(partial(_density, group, paper, marks), _SMUDGE_SIDE)
         rubbed = cv2.GaussianBlur(scale.curve.tone(small), (0, 0), _SMUDGE_REACH * max(small.shape))
         rubbed *= _SMUDGE * self.smudge * (1 - 1 / count) * np.minimum(rubbed / _MASS, 1)
 
         def paint(rows: slice) -> Array:
             ink = paper.ink(marks(rows))
-            tone = scale.curve.tone(density(ink, rows))
+            tone = scale.curve.tone(paper.density(ink) * _reach(group, rows))
             tone += traces(rows) * np.minimum(tone / _MASS, 1)
             clear = np.clip(1 - tone, 0, 1) * (1 - enlarged(rubbed, group.size, rows))
             solid = paper.solid(ink) if self.ink is None else np.array(self.ink, np.float32)
@@ -148,6 +150,15 @@ class Palimpsest(Averaging, Scaled):
 
 def _is_unwritten(member: M) -> bool:
     return (kind := member.fields.get("kind")) is not None and kind.text in ("plate", "blank")
+
+
+def _reach(group: Group, rows: slice) -> Array:
+    """Where few pages reach, the others count as bare paper."""
+    return np.minimum(2 * group.sums.rows(rows).weight() / group.sums.count, 1, dtype=np.float32)
+
+
+def _density(group: Group, paper: Paper, marks: Paint, rows: slice) -> Array:
+    return paper.density(paper.ink(marks(rows))) * _reach(group, rows)
 
 
 def _grey(single: Sums, rows: slice) -> Array:
