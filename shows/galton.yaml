@@ -17,7 +17,11 @@ series:
 
 works:
   plate:
-    finish: &albumen [levels, {mono: {dark: "#20140e", light: "#f3e9d2", tint: tan}}, grain]
+    finish: &albumen
+      - levels
+      - tone: {contrast: 1.5}
+      - mono: {dark: "#1c120d", light: "#f6efdf", tint: "#a8968a"}
+      - grain
     caption: >-
       {count} people on one plate. Francis Galton made such pictures in the service of
       eugenics. No average reveals character or kind.
@@ -29,4 +33,4 @@ works:
     print: {size: 90x60cm}
 
 display: {hold: 15s, fade: 4s}
-print: {size: 40x50cm, border: 4cm, paper: "#f3e9d2"}
+print: {size: 40x50cm, border: 4cm, paper: "#f6efdf"}

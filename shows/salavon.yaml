@@ -17,15 +17,15 @@ works:
     finish: [levels]
     caption: "Everyone\n{count} portraits"
   decades:
-    # The samples are sorted by the look of their prints, which needs no dates.
-    # If your files are dated, use `by: decade`; with a subfolder for each, `by: folder`.
-    by: {clusters: {count: 4, likeness: colour}}
+    # Dates come from EXIF, a `metadata` table or the files' names.
+    # With a subfolder for each decade, use `by: folder` here and below.
+    by: decade
     finish: [levels]
-    caption: "{count} portraits of one kind"
+    caption: "The {group}\n{count} portraits"
   side-by-side:
-    by: {clusters: {count: 4, likeness: colour}}
+    by: decade
     finish: [levels]
-    layout: {row: {labels: no}}
+    layout: row
     print: {size: 200x65cm}
 
 display: {hold: 8s, fade: 4s}

@@ -11,17 +11,18 @@ series:
 
 works:
   the-year:
-    finish: [levels]
+    # `method: median` would clear away whatever only passed by.
+    finish: [tone]
     caption: "The whole year\n{count} pictures"
-  what-stayed:
-    method: median  # clears away whatever only passed by
-    caption: What stayed
+  drift:
+    by: tour  # a running average along a path from like to like
+    layout: {grid: {labels: no}}
   seasons:
     # The pictures part by likeness, so the seasons are found and not told.
     # If your files are dated, try `by: month` with `layout: grid`.
     by: tree
     layout: tree
-    print: {size: 180x90cm}
+    print: {size: 150x100cm}
 
 display: {hold: 12s, fade: 6s}
 print: {size: 90x60cm}

@@ -19,7 +19,9 @@ PREVIEW_SIDE = 768
 """Finishes are measured at this size whatever the output, so that every size looks the same."""
 
 _NOISE_SIDE = 512
-_CUBIC_REACH = 3  # pixels
+_REACH = 5  # pixels: that of the blur and of the cubic together
+_BY_AREA = 2  # a slighter reduction by area would beat against the pixels, in faint stripes
+_ANTIALIAS = 0.42  # the blur of one pixel, which a slighter reduction tops up
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Patch:
 
 class Picture(ABC):
     aspect: float
+    bend: Bend | None = None
+    """From the reference shape to its own, so that a fade can morph it."""
 
     @abstractmethod
     def draw(self, region: Region) -> Patch: ...
@@ -76,19 +80,34 @@ class Plane:
         positions = moved(np.linalg.inv(to_canvas(size_of(values))), grid.bent(self._bend))
         # Only the part that is reached is read, as the values may lie on disk.
         last = np.subtract(size_of(values), 1)
-        left, top = np.clip(positions.min(axis=(0, 1)) - _CUBIC_REACH, 0, last).astype(int)
-        right, bottom = np.clip(positions.max(axis=(0, 1)) + _CUBIC_REACH, 0, last).astype(int)
+        left, top = np.clip(positions.min(axis=(0, 1)) - _REACH, 0, last).astype(int)
+        right, bottom = np.clip(positions.max(axis=(0, 1)) + _REACH, 0, last).astype(int)
         reached = values[top : bottom + 1, left : right + 1]
-        return remapped(reached, grid.spread(positions - (left, top)), cv2.INTER_CUBIC)
+        if (shrink := values.shape[0] / region.canvas[1]) > 1:
+            reached = cv2.GaussianBlur(reached, (5, 5), _ANTIALIAS * (shrink**2 - 1) ** 0.5)
+        return _interpolated(reached, grid.spread(positions - (left, top)))
 
     def _for_canvas(self, canvas: Size) -> Array:
         """The latest reduction is kept, since every tile of a print asks for the same."""
-        if canvas[1] >= self._values.shape[0]:
+        if _BY_AREA * canvas[1] > self._values.shape[0]:
             return self._values
         with self._reducing:
             if size_of(self._reduced) != canvas:
                 self._reduced = cv2.resize(self._values, canvas, interpolation=cv2.INTER_AREA)
             return self._reduced
+
+
+def _interpolated(values: Array, positions: Array) -> Array:
+    """Cubic, and true to a slope.
+
+    OpenCV's kernel draws a slope as slight steps, as if each sample were t(1 - t)(1 - 2t) / 2 of a
+    pixel too far on. That would weave a grid into a large print, and `texture` would raise it. So
+    the positions are first moved by a polynomial that undoes it.
+    """
+    centred = positions - np.floor(positions) - 0.5
+    rest = 0.25 - centred * centred
+    positions = positions + centred * rest * (0.54 + 2.70 * rest)
+    return remapped(values, positions, cv2.INTER_CUBIC)
 
 
 class Plate(Picture):
@@ -110,6 +129,7 @@ class Toned(Picture):
 
     def __init__(self, picture: Picture, tone: Callable[[Array, Region], Array]) -> None:
         self._picture, self._tone, self.aspect = picture, tone, picture.aspect
+        self.bend = picture.bend
 
     def draw(self, region: Region) -> Patch:
         patch = self._picture.draw(region)

@@ -9,10 +9,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from exhibit.combine.groupings import GROUPINGS
+from exhibit.combine.groupings.places import Places
 from exhibit.core.errors import Mistake, suggestion
 from exhibit.core.fields import BUILT_IN_FIELDS
 from exhibit.core.options import BadKey, plain
 from exhibit.core.table import read_table, read_text, safe_name
+from exhibit.finish.layouts.map import Map
+from exhibit.measure.scene import SCENE_BANDS
 from exhibit.show.document import MAX_SHOW_BYTES, Node, read_document
 from exhibit.show.model import Entry, Sample, Series, Show, Work
 from exhibit.show.printing import Print
@@ -136,6 +139,7 @@ def _completed(show: Show) -> Show:
             update={
                 "series": None if work.panels else _named(work.series or only or name, show.series),
                 "panels": tuple(_named(panel, show.works) for panel in work.panels),
+                "by": Places(map=work.layout) if isinstance(work.layout, Map) else work.by,
                 "caption": work.caption.within(show.languages),
             },
         )
@@ -152,6 +156,11 @@ def _completed(show: Show) -> Show:
         entry.model_copy(update={"work": _named(entry.work, works)})
         for entry in show.playlist or (Entry(work=name) for name in works)
     )
+    flowing = {name for name, work in works.items() if work.method.flows and not work.layout}
+    playlist = tuple(
+        each.model_copy(update={"hold": each.hold or 0}) if each.work in flowing else each
+        for each in playlist
+    )
     return show.model_copy(
         update={
             "series": series,
@@ -163,6 +172,11 @@ def _completed(show: Show) -> Show:
 
 
 def _unknown_names(show: Show) -> Problems:
+    curated = [name for name, each in show.series.items() if each.has_shapes]
+    for name, series in show.series.items():
+        if series.face_space and (space := series.face_space.series) not in curated:
+            problem = f"'{space}' is no series of `images` with `align: face` and its usual warp"
+            yield ("series", name, "face_space"), f"{problem}. {suggestion(space, curated)}"
     for name, work in show.works.items():
         for position, panel in enumerate(work.panels):
             where = ("works", name, "panels", position)
@@ -201,7 +215,7 @@ def _missing_paths(show: Show, may_be_absent: Collection[str]) -> Problems:
 
 
 def _fields_of(show: Show, series: Series) -> list[str]:
-    names = [*BUILT_IN_FIELDS, *series.align.measures, *series.ask]
+    names = [*BUILT_IN_FIELDS, *SCENE_BANDS, *series.align.measures, *series.ask]
     if series.metadata:
         names += read_table(show.path(series.metadata)).columns
     if series.fields:
@@ -214,7 +228,8 @@ def _fields_of(show: Show, series: Series) -> list[str]:
 def fields_read(work: Work) -> Iterator[tuple[Location, str]]:
     """Each field that a work reads, and where in the work it is named."""
     yield from ((("where", *path), path[-1]) for path in work.where.fields())
-    yield from ((("by", "name"), name) for name in (work.by.fields() if work.by else ()))
+    where = ("layout",) if isinstance(work.by, Places) else ("by", "name")
+    yield from ((where, name) for name in (work.by.fields() if work.by else ()))
     yield from ((("method",), name) for name in work.method.fields())
 
 

@@ -28,7 +28,7 @@ from exhibit.finish.layouts import LAYOUTS, Layout
 from exhibit.finish.lettering import Lettering
 from exhibit.show.captions import check_caption
 from exhibit.show.document import Node
-from exhibit.show.kiosk import Camera, Every, Hours, Keep, Question, Trigger
+from exhibit.show.kiosk import Camera, Every, FaceSpace, Hours, Keep, Question, Trigger
 from exhibit.show.printing import Print
 from exhibit.show.wording import Wording, known_line
 from exhibit.sources.metadata import NamePattern
@@ -108,10 +108,19 @@ class Series(Options):
     camera: Camera | None = None
     trigger: Trigger = "button"
     ask: dict[Annotated[str, AfterValidator(field_name)], Question] = Field({}, max_length=3)
+    face_space: FaceSpace | None = Field(
+        None, description="Shows each visitor their own face in the space of a curated series."
+    )
     keep: Keep = 900
     min_group: int = Field(5, ge=2, le=1000)
     master: PixelSize = (1500, 1500)
     """The box within which visitors' sums are kept."""
+
+    @property
+    def has_shapes(self) -> bool:
+        """True for files whose faces are bent to one shape, and so span a face space."""
+        is_bent = self.align.keyword == "face" and dict(self.align)["warp"] == "mesh"
+        return is_bent and not self.has_visitors
 
     @property
     def has_visitors(self) -> bool:
@@ -138,7 +147,7 @@ class Series(Options):
             raise ValueError("a camera that takes faces can have neither `images` nor `every`")
         if self.camera and self.align.keyword == "pair":
             raise ValueError("a camera takes visitors one at a time. Use `align: face`")
-        for key in ("ask", "keep", "min_group", "master"):
+        for key in ("ask", "face_space", "keep", "min_group", "master"):
             if key in self.model_fields_set and not self.has_visitors:
                 raise ValueError(f"`{key}` is only for a `camera` with `align: face`")
         return self
@@ -162,6 +171,8 @@ class Work(Options):
     def _is_consistent(self) -> "Work":
         if self.layout and self.layout.labels:
             check_caption(self.layout.labels)
+        if self.layout and self.layout.keyword == "map" and (self.by or self.panels):
+            raise ValueError("a `map` makes its own groups, so it takes neither `by` nor `panels`")
         if self.panels:
             misplaced = sorted(self.model_fields_set & {"series", "where", "by", "method"})
             if misplaced := misplaced or [each.keyword for each in self.finish if each.moments]:

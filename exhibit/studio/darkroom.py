@@ -35,6 +35,8 @@ class Composite:
     """The height in pixels at which a typical source is neither enlarged nor reduced."""
     origins: tuple[tuple[str, Standing], ...] = ()
     """The groups that it was made from, each with the name of its series."""
+    words: tuple[tuple[str, str], ...] = ()
+    """What its method gives a caption to say, by name."""
 
     def draw(self) -> Patch:
         return self.picture.draw(Region.whole(self.size))
@@ -89,7 +91,8 @@ class Darkroom:
         for label, picture in method.pictures(group).items():
             named = name, standing.name, label, standing.count
             composite = Composite(*named, "", picture, standing.size, standing.detail, origins)
-            yield _Draft(self._captioned(composite), means)
+            composite = replace(composite, words=tuple(method.words(group, label).items()))
+            yield _Draft(self._captioned(composite, method.caption), means)
 
     def _drafts_together(self, name: str, groups: Sequence[Standing]) -> list[_Draft]:
         work, groups = self.show.works[name], [group for group in groups if group.count]
@@ -127,12 +130,14 @@ class Darkroom:
         composite = Composite(work, "", "", _count(origins), "", mount, size, detail, origins)
         return self._captioned(composite)
 
-    def _captioned(self, composite: Composite) -> Composite:
-        caption = self._filled(self.show.works[composite.work].caption, composite)
+    def _captioned(self, composite: Composite, usual: str = "") -> Composite:
+        work = self.show.works[composite.work]
+        caption = self._filled(work.caption or ("" if work.layout else usual), composite)
         return replace(composite, caption=caption)
 
     def _filled(self, text: str, composite: Composite) -> str:
         words = {name: getattr(composite, name) for name in ("count", "group", "label", "work")}
+        words |= {"variance": "", **dict(composite.words)}
         series = ", ".join(self.show.series_of(composite.work))
         return filled(text, words | {"series": series, "title": self.show.title})
 

@@ -72,7 +72,7 @@ class Studio:
         return self._collections[series]
 
     def carry_over(self, earlier: "Studio") -> None:
-        """Takes the workers of a studio whose show was revised, and all its work that still holds."""
+        """Takes the workers of a studio whose show was revised, and its work that still holds."""
         self.workshop.close()
         self.workshop = earlier.workshop
         for name, supply in earlier._collections.items() if self._box == earlier._box else ():

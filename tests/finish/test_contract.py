@@ -11,6 +11,7 @@ from exhibit.core.units import fitted
 from exhibit.finish import FINISHES, Equalize, Levels
 from exhibit.finish.layouts import LAYOUTS, Layout
 from exhibit.finish.layouts.layout import Cell
+from exhibit.finish.layouts.map import Place
 from exhibit.finish.layouts.mount import Mount
 from exhibit.finish.lettering import Lettering
 from exhibit.measure.detail import detail
@@ -21,6 +22,10 @@ OPERATORS = [
     Equalize(channels="rgb"),
     Equalize(scope="local"),
 ]
+GROUPS = {
+    "tree": ["1", "1.1", "1.2"],
+    "map": [str(Place("low", "high", *at)) for at in ((2, 2), (1, 1), (3, 1))],
+}
 every_operator = pytest.mark.parametrize("operator", OPERATORS, ids=lambda each: each.keyword)
 
 
@@ -35,7 +40,8 @@ def made(operator, colour, coverage=None):
     plate = Plate(colour, coverage)
     if isinstance(operator, Layout):
         lettering = Lettering((0.5, 0.5, 0.5))
-        cells = [Cell(name, plate.aspect, f"Group {name}") for name in ("1", "1.1", "1.2")]
+        names = GROUPS.get(operator.keyword, ["a", "b", "c"])
+        cells = [Cell(name, plate.aspect, "A label") for name in names]
         return Mount(operator.plan(cells, lettering), [plate] * 3, lettering)
     rough = np.random.default_rng(3).integers(110, 146, colour.shape[:2], np.uint8)
     means = {"detail": detail(Layer(rough)).pixels.astype(np.float32) / 65535}

@@ -59,7 +59,8 @@ def test_one_lap_frame_for_frame(two_colours):
 def test_the_loop_has_no_seam(two_colours, more, fps, count):
     seen = colours(filmed(two_colours(more), fps))
     assert len(seen) == count
-    np.testing.assert_allclose(seen[[0, -1]], [RED, RED], atol=5)
+    np.testing.assert_allclose(seen[0], RED, atol=3)
+    assert np.abs(seen[-1] - seen[0]).max() <= np.abs(np.diff(seen, axis=0)).max() + 2
 
 
 @pytest.mark.parametrize(

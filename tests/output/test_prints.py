@@ -180,3 +180,10 @@ def test_an_interrupted_print_leaves_the_earlier_one(images, tmp_path, in_small_
 def test_mistakes(images, tmp_path, options, message):
     with pytest.raises(exhibit.Mistake, match=message):
         exhibit.average(images, tmp_path / "print.tif", **options)
+
+
+def test_average_joins_several_pictures_in_a_grid(images, tmp_path):
+    result = exhibit.average(images, tmp_path / "parts.png", method="{nmf: 2}")
+    assert [row.file for row in result.report.pictures] == ["parts.png"]
+    assert (result.count, result.composite.label) == (3, "")
+    assert result.composite.picture.aspect > 1.2

@@ -12,7 +12,7 @@ from exhibit.core.pixels import as_rgb, size_of
 from exhibit.core.units import Size
 from exhibit.finish.lettering import Lettering
 
-_LABEL_INK, _RULE_INK = 0.75, 0.4
+_LABEL_INK, _RULE_INK = 0.75, 0.5
 
 
 class Box(NamedTuple):

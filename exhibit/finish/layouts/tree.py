@@ -3,18 +3,24 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
+from pydantic import Field
+
 from exhibit.finish.layouts.layout import Cell, Layout
 from exhibit.finish.layouts.mount import Box
 
-_GROWTH = 1.5  # from each level to the one above it
-_BRANCH = 0.2  # the room for the branches above a level, as a fraction of its height
-_RULE = 0.0006  # of the tree's width
+_GROWTH = 1.3  # from each level to the one above it
+_BRANCH = 0.22  # the room for the branches below a level, as a fraction of its height
+_RULE = 0.0015  # of the tree's width
 
 
 class Tree(Layout):
     """The whole at the top, and below each picture the ones that it parts into."""
 
     keyword = "tree"
+
+    margin: float = Field(
+        0.3, ge=0, le=2, description="Around the tree, as a fraction of a leaf's height."
+    )
 
     def usual_label(self, name: str) -> str:
         """A path says nothing that the branches do not."""
