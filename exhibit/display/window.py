@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from exhibit.core.errors import NoScreen
 from exhibit.core.geometry import Array
 from exhibit.core.units import Size
-from exhibit.stage.controls import CLOSE, TOUCH, Press
+from exhibit.stage.controls import CLOSE, DRAG, TOUCH, Press
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 os.environ.setdefault("SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS", "0")
 os.environ.setdefault("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
+os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
 os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
 if sys.platform == "linux" and not os.environ.get("WAYLAND_DISPLAY") and os.environ.get("DISPLAY"):
     # X11 takes a finished frame directly, which is never slower than by way of OpenGL.
@@ -65,15 +66,25 @@ class Window:
         pygame.display.flip()
         self.needs_redraw = False
 
-    def presses(self) -> Iterator[Press]:
+    def close(self) -> None:
+        pygame.display.quit()
+
+    def show_pointer(self, visible: bool) -> None:
+        pygame.mouse.set_visible(visible)
+
+    def presses(self, drags: bool = False) -> Iterator[Press]:
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
                 yield Press(CLOSE)
             elif event.type == pygame.KEYDOWN:
                 control = bool(event.mod & pygame.KMOD_CTRL)
                 yield Press(pygame.key.name(event.key), control, text=event.unicode)
-            elif event.type in (pygame.KEYUP, pygame.JOYBUTTONUP, pygame.MOUSEBUTTONUP):
+            elif event.type in (pygame.KEYUP, pygame.JOYBUTTONUP):
                 yield Press("", released=True)
+            elif event.type == pygame.MOUSEBUTTONUP and event.button <= pygame.BUTTON_RIGHT:
+                yield Press("", at=event.pos, released=True)
+            elif event.type == pygame.MOUSEMOTION and drags and any(event.buttons):
+                yield Press(DRAG, at=event.pos)
             elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
                 yield Press(TOUCH, at=event.pos)  # SDL reports a touch as a click too
             elif event.type == pygame.JOYBUTTONDOWN:  # most arcade buttons are joysticks

@@ -19,9 +19,13 @@ class Shot:
     fade: float = 0
     gentle: bool = True
     """Eases in as well as out. A dissolve that may be interrupted starts at once instead."""
+    steady: bool = False
+    """Keeps one pace, so that pictures which are not held run on without a stop."""
 
     def mix(self, now: float) -> float:
         part = min(max((now - self.start) / self.fade, 0), 1) if self.fade else 1
+        if self.steady:
+            return part
         return part * part * (3 - 2 * part) if self.gentle else part * (2 - part)
 
 
@@ -127,7 +131,7 @@ class Playlist:
         slide = self._slide(position)
         assert slide
         if slide is not self._shot.slide:
-            self._shot = Shot(slide, now, fade)
+            self._shot = Shot(slide, now, fade, steady=not hold)
         self.position, self._due = position, now + fade + hold
 
     def _timing(self, position: Position) -> tuple[float, float]:

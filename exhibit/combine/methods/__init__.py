@@ -7,11 +7,13 @@ from exhibit.combine.methods.mean import Mean
 from exhibit.combine.methods.median import Median
 from exhibit.combine.methods.method import Method
 from exhibit.combine.methods.nmf import Nmf
+from exhibit.combine.methods.outliers import Outliers
 from exhibit.combine.methods.palimpsest import Palimpsest
 from exhibit.combine.methods.reconstruct import Reconstruct
 from exhibit.combine.methods.transfer import Transfer
 from exhibit.combine.methods.unique import Unique
 from exhibit.combine.methods.variance import Variance
+from exhibit.combine.methods.view import View
 from exhibit.combine.methods.walk import Walk
 
 METHODS: list[type[Method]] = [
@@ -27,4 +29,6 @@ METHODS: list[type[Method]] = [
     Caricature,
     Transfer,
     Walk,
+    View,
+    Outliers,
 ]

@@ -1,0 +1,1 @@
+"""The explorer as it is seen and touched."""
