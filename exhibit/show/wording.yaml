@@ -189,3 +189,133 @@ disk_full:
   fr: Participation suspendue, le disque est plein
   de: Mitmachen pausiert, der Speicher ist voll
   es: Participación en pausa, el disco está lleno
+explore_count:
+  en: "{count} images"
+  fr: "{count} images"
+  de: "{count} Bilder"
+  es: "{count} imágenes"
+explore_effective:
+  en: "{count} images, weighing as {effective}"
+  fr: "{count} images, pesant comme {effective}"
+  de: "{count} Bilder, gewichtet wie {effective}"
+  es: "{count} imágenes, que pesan como {effective}"
+explore_sharpen:
+  en: Sharpen
+  fr: Préciser
+  de: Schärfen
+  es: Afinar
+explore_colour:
+  en: Colour
+  fr: Couleur
+  de: Farbe
+  es: Color
+explore_line:
+  en: Line
+  fr: Trait
+  de: Linie
+  es: Línea
+explore_pin:
+  en: Pin
+  fr: Épingle
+  de: Nadel
+  es: Alfiler
+explore_split:
+  en: Split
+  fr: Diviser
+  de: Teilen
+  es: Dividir
+explore_sharpen_hint:
+  en: Brush over a blur to see what it hides
+  fr: Frottez un flou pour voir ce qu’il cache
+  de: Streichen Sie über eine unscharfe Stelle
+  es: Frote una zona borrosa para ver qué oculta
+explore_offers_hint:
+  en: Pick another look, or brush again
+  fr: Choisissez un autre aspect, ou frottez encore
+  de: Wählen Sie eine Variante, oder streichen Sie weiter
+  es: Elija otra variante, o siga frotando
+explore_colour_hint:
+  en: Paint a colour to find the images that have it
+  fr: Peignez une couleur pour trouver ses images
+  de: Malen Sie eine Farbe, um ihre Bilder zu finden
+  es: Pinte un color para hallar sus imágenes
+explore_line_hint:
+  en: Draw an edge to find the images that have it
+  fr: Tracez un contour pour trouver ses images
+  de: Zeichnen Sie eine Kante, um ihre Bilder zu finden
+  es: Trace un borde para hallar sus imágenes
+explore_pin_hint:
+  en: Touch a point to line the images up on it. Drag it to bend them
+  fr: Touchez un point pour y aligner les images. Glissez-le pour les déformer
+  de: Tippen Sie auf einen Punkt, um die Bilder daran auszurichten. Ziehen verformt sie
+  es: Toque un punto para alinear las imágenes. Arrástrelo para deformarlas
+explore_split_hint:
+  en: Touch a group to go into it
+  fr: Touchez un groupe pour y entrer
+  de: Tippen Sie auf eine Gruppe, um sie zu öffnen
+  es: Toque un grupo para entrar en él
+explore_blur_hint:
+  en: The brighter a place, the more the images differ there
+  fr: Plus c’est clair, plus les images y diffèrent
+  de: Je heller die Stelle, desto verschiedener die Bilder
+  es: Cuanto más claro, más difieren las imágenes
+explore_full:
+  en: Undo, or start again, to go on
+  fr: Annulez ou recommencez pour continuer
+  de: Gehen Sie zurück, oder beginnen Sie neu
+  es: Deshaga o reinicie para seguir
+explore_by_shape:
+  en: By shape
+  fr: Par forme
+  de: Nach Form
+  es: Por forma
+explore_by_colour:
+  en: By colour
+  fr: Par couleur
+  de: Nach Farbe
+  es: Por color
+explore_fewer:
+  en: Fewer images
+  fr: Moins d’images
+  de: Weniger Bilder
+  es: Menos imágenes
+explore_more:
+  en: More images
+  fr: Plus d’images
+  de: Mehr Bilder
+  es: Más imágenes
+explore_blur:
+  en: Blur map
+  fr: Carte du flou
+  de: Unschärfe
+  es: Mapa difuso
+explore_undo:
+  en: Undo
+  fr: Annuler
+  de: Zurück
+  es: Deshacer
+explore_redo:
+  en: Redo
+  fr: Rétablir
+  de: Vor
+  es: Rehacer
+explore_restart:
+  en: Start again
+  fr: Recommencer
+  de: Von vorn
+  es: Reiniciar
+explore_save:
+  en: Save
+  fr: Enregistrer
+  de: Speichern
+  es: Guardar
+explore_best:
+  en: Closest
+  fr: Proches
+  de: Nächste
+  es: Cercanas
+explore_outliers:
+  en: Outliers
+  fr: Atypiques
+  de: Ausreißer
+  es: Atípicas

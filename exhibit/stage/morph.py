@@ -35,7 +35,7 @@ class Form:
 
     @classmethod
     def of(cls, picture: Picture) -> "Form | None":
-        if not isinstance(bend := getattr(picture, "bend", None), Spline):
+        if not isinstance(bend := picture.bend, Spline):
             return None
         return cls(bend.origins, inverted(eased(flow_of(bend, picture.aspect, _NODES))))
 

@@ -4,9 +4,11 @@ The face is only ever held in memory: it enters neither the cache nor scratch.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from exhibit.align.aligner import Aligner, Reference
+from exhibit.align.face.aligner import Portrait
+from exhibit.align.face.landmarks import Landmarks, mean_face, rigid_fit
 from exhibit.combine.bands import as_float, enlarged
 from exhibit.combine.facespace.basis import Basis
 from exhibit.combine.facespace.fitting import SAMPLE, Fitted
@@ -27,6 +29,7 @@ from exhibit.studio.studio import Studio
 
 _BOX = (640, 640)  # about what a camera sees of a face
 _COMPONENTS = 64
+_SURROUNDINGS = 0.5  # how much of its offset counts outside a face
 _WORK = "face space"
 
 
@@ -46,32 +49,47 @@ class Mirror:
     reference: Reference
     basis: Basis
 
-    def reflections(self, source: Source, found: object) -> Iterator[tuple[str, int, Picture]]:
-        """Of a face that the aligner has located: what each is, its components, and its picture."""
+    def reflections(self, source: Source, portrait: Portrait) -> Iterator[tuple[str, int, Picture]]:
+        """What each picture is, how many components it holds, and the picture."""
         mean, rest = self.basis.mean, self.reference.shape
         assert rest
-        size, placement = size_of(mean.colour), self.aligner.place(found, self.reference)
-        layer = draw(source, placement, Region.whole(size))
-        colour, ground = as_float(as_rgb(layer.pixels)), as_rgb(mean.colour)
-        if layer.weight is not None:
-            colour = ground + (colour - ground) * as_float(as_rgb(layer.weight))
-        face = Look(colour, placement.shape)
+        face = self._look(source, portrait)
+        inside = enlarged(face_mask(rest), size_of(mean.colour), slice(None))
+        # A gallery's walls say nothing of the visitor, and would use up the strongest components.
+        heed = as_rgb(_SURROUNDINGS + (1 - _SURROUNDINGS) * inside)
+        ground = as_rgb(mean.colour)
+        heeded = Look(ground + (face.colour - ground) * heed, face.shape)
+        steps = list(self.basis.reconstructions(heeded))
 
         def picture(look: Look) -> Picture:
             assert look.shape is not None
             return Plate(look.colour, bend=Reshaping.of(rest, look.shape))
 
-        steps = list(self.basis.reconstructions(face))
-        inside = enlarged(face_mask(rest), size, slice(None))
         for kind in self.options.show:
             if kind == "reconstruction":
                 yield from ((kind, count, picture(look)) for count, look in steps)
             elif kind == "caricature":
-                yield kind, 0, picture(displaced(mean, face, mean, self.options.amount, 0, None))
+                # The head keeps its pose, and only what sets it apart grows.
+                seen = self.aligner.place(portrait, self.reference).shape
+                assert face.shape is not None and mean.shape is not None
+                grown = seen + (self.options.amount - 1) * (face.shape - mean.shape)
+                yield kind, 0, picture(Look(face.colour, grown))
             else:
                 # The space holds none of the camera's noise, which would come out as a negative.
                 clean = Look(steps[-1][1].colour, face.shape)
                 yield kind, 0, picture(displaced(mean, clean, mean, -1, COLOUR_BEYOND, inside))
+
+    def _look(self, source: Source, portrait: Portrait) -> Look:
+        """With the shape seen from the front, as a camera is above or below most people."""
+        ground, face = as_rgb(self.basis.mean.colour), portrait.face
+        placement = self.aligner.place(portrait, self.reference)
+        layer = draw(source, placement, Region.whole(size_of(ground)))
+        colour = as_float(as_rgb(layer.pixels))
+        if layer.weight is not None:
+            colour = ground + (colour - ground) * as_float(as_rgb(layer.weight))
+        pose, _ = rigid_fit(mean_face(), face.points)
+        facing = replace(portrait, face=Landmarks(face.points @ pose))
+        return Look(colour, self.aligner.place(facing, self.reference).shape)
 
 
 class MirrorMaker:

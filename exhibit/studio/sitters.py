@@ -1,7 +1,6 @@
 """Finds the faces and groups that a method's options name, within the series or outside it."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -25,6 +24,8 @@ class Sitters:
         self._show, self._series, self._live = show, series, live
         self._aligning, self._workshop = aligning, workshop
         self._outside: dict[Path, Catalogue] = {}
+        self._tried: dict[Path, bool] = {}
+        """Whether each name was that of a file."""
         self._placed: dict[str, list[Placed | str]] = {}
         self.found: dict[str, list[list[Member]]] = {}
         """By work, the members of each of its method's sitters."""
@@ -62,7 +63,7 @@ class Sitters:
 
     def look(self) -> bool:
         """True if a guest's file has come, gone or changed."""
-        changed = False
+        changed = any(_is_file(path) != was for path, was in self._tried.items())
         for catalogue in self._outside.values():
             catalogue.look()
             changed |= catalogue.survey()
@@ -77,9 +78,9 @@ class Sitters:
             wanted = ", ".join(f"{field}: {value}" for field, value in sitter.values())
             raise Unusable(f"no image of '{self._series}' is in the group {{{wanted}}}")
         path = self._show.path(Path(split_index(sitter)[0]))
-        with suppress(OSError):  # such as a name too long to be a file's
-            if path.is_file():
-                return [self._from_file(sitter, path, frame)]
+        self._tried[path] = _is_file(path)
+        if self._tried[path]:
+            return [self._from_file(sitter, path, frame)]
         if named := _having("file", sitter, members):
             if len(named) > 1:
                 raise Unusable(
@@ -135,6 +136,13 @@ class Sitters:
             ((_, self._placed[item.key]),) = self._aligning.place([item], frame)
         reason = self._aligning.unusable.get(item.key)
         return [reason] if reason else self._placed[item.key]
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # such as a name too long to be a file's
+        return False
 
 
 def _having(field: str, written: str, members: Sequence[Member]) -> list[Member]:

@@ -13,6 +13,8 @@ from exhibit.combine.facespace.space import Look, coordinates
 from exhibit.core.geometry import Array
 from exhibit.core.pixels import as_grey, as_rgb, size_of
 
+_FURTHEST = 0.9  # standard deviations along each component, as a root mean square
+
 
 @dataclass(frozen=True)
 class Basis:
@@ -44,14 +46,26 @@ class Basis:
         return Look(self.colours[0].astype(np.float32), self.shapes[0])
 
     def reconstructions(self, face: Look) -> Iterator[tuple[int, Look]]:
-        """With 0, 1, 2, 4 ... components, each after that number."""
+        """With 0, 1, 2, 4 ... components, each after that number, and no stranger than a member."""
         small = cv2.resize(face.colour, size_of(self.thumbnail), interpolation=cv2.INTER_AREA)
         small = as_grey(small) if self.thumbnail.ndim == 2 else as_rgb(small)
         components = Components(self.centre, self.axes)
         point = coordinates(Look(small, face.shape), components, self.shape_scale)
         colour, shape = np.zeros(self.colours.shape[1:], np.float32), np.zeros_like(self.shapes[0])
-        for count, amount in enumerate([1, *(point / self.deviations)]):
+        for count, amount in enumerate([1, *plausible(point, self.deviations)]):
             colour = cv2.scaleAdd(self.colours[count].astype(np.float32), amount, colour)
             shape = shape + amount * self.shapes[count]
             if count in doublings(len(point)):
                 yield count, Look(colour, shape)
+
+
+def plausible(point: Array, deviations: Array) -> Array:
+    """In standard deviations, the nearest point that is no further out than members are.
+
+    A face in other light lies far out along the weak components, where pictures are all ghosts.
+    """
+    for ridge in np.append(0, np.geomspace(1e-4, 1e4, 100)) * np.square(deviations[:1]).sum():
+        amounts = point * deviations / (deviations**2 + ridge)
+        if amounts @ amounts <= _FURTHEST**2 * len(point):
+            break
+    return amounts

@@ -17,11 +17,12 @@ from exhibit.core.geometry import Array, Region, moved, resized, rotation, scale
 from exhibit.core.pixels import Loaded, as_grey, as_rgb, size_of
 from exhibit.core.placement import Placement, Spline
 from exhibit.core.units import Size
+from exhibit.live.booth.reflecting import Reflecting
 from exhibit.live.booth.sitting import Taken
 from exhibit.live.booth.tracking import Tracker
 from exhibit.show.model import Show
 from exhibit.sources.camera import Frame
-from exhibit.stage.kiosk.messages import Joined, Sight, Take
+from exhibit.stage.kiosk.messages import Joined, Reflection, Sight, Take
 from exhibit.store.data import DataFolder
 from exhibit.studio.visitors import Guestbook
 
@@ -115,6 +116,8 @@ class Portraits:
         self._aligner, self._guestbook = aligner, Guestbook(show, series, data)
         self._background = np.rint(np.multiply(show.display.background, 255)).astype(np.uint8)
         self._tracker = Tracker(min(aligner.max_turn, _MAX_TURN), aligner.min_size)
+        space = show.series[series].face_space
+        self._reflecting = space and Reflecting(show, space, data)
         self._candidates: deque[Candidate] = deque()
         self._widest: tuple[int | None, float] = None, 0
         self._target: Array | None = None
@@ -174,7 +177,8 @@ class Portraits:
         if not (chosen := best(own, self._widest[1])):
             return None
         pixels, reference = chosen.frame.pixels, self._guestbook.reference
-        placement = self._aligner.place(Portrait(chosen.face, size_of(pixels)), reference)
+        portrait = Portrait(chosen.face, size_of(pixels))
+        placement = self._aligner.place(portrait, reference)
         seen = self._view_matrix(reference.aspect) if self._box else placement.matrix
         between = _morph(seen, placement, chosen.face)
 
@@ -184,7 +188,12 @@ class Portraits:
             ticket = self._guestbook.join(solitary, placement, order.answers, datetime.now(), visit)
             return Joined(ticket.code, ticket.number, ticket.held)
 
-        return Taken(lambda part, size: self._mirrored(pixels, between(part), size), keep)
+        def reflect(size: Size) -> tuple[Reflection, ...]:
+            if not self._reflecting:
+                return ()
+            return self._reflecting.of(alone(pixels, chosen.face, chosen.others), portrait, size)
+
+        return Taken(lambda part, size: self._mirrored(pixels, between(part), size), keep, reflect)
 
     def undo(self, code: str) -> bool:
         return self._guestbook.forget(code, datetime.now())
