@@ -24,11 +24,12 @@ _INKS = np.array([[0.36, 0.56, 1.0], [1.0, 0.45, 0.5], [1.0, 0.87, 0.58]], np.fl
 _BLACK = (0, 0, 0)
 _TONES = 4096  # too many to show as bands
 _FINE_SIDE = 1024  # of the field from which the contours of a whole picture are traced
-_LINE, _HALO = 0.0016, 0.012  # of a whole picture's height
+_LINE, _HALO = 0.0012, 0.012  # of a whole picture's height
 _HALO_LIGHT, _FILL_LIGHT = 0.3, 0.1
+_SMOOTHING = 0.06  # of the frequency
 _ROOM = 1.15  # around the outermost contour
 _LEAST_REACH = 6  # cycles
-_GROUND_LIGHT = 0.5
+_GROUND_LIGHT = 0.6
 _LEAST_DECADES = 3  # so that an even spectrum is not stretched until its noise shows
 _RIM = 0.3  # the share of the radius over which a disc fades out
 
@@ -46,6 +47,17 @@ def glow(spectrum: Array, black: float, white: float, side: int = _FINE_SIDE) ->
     return Plate(_coloured(shown.clip(0, 1) ** 0.85 * _disc(side), _NIGHT))
 
 
+def smoothed(spectrum: Array) -> Array:
+    """More so at high frequencies, where power falls so slowly that noise would fray a contour."""
+    blur = frequencies(len(spectrum))[0] * _SMOOTHING
+    result = spectrum
+    for width in (1, 2, 4):
+        result = result + np.clip(2 * blur / width - 1, 0, 1) * (
+            cv2.GaussianBlur(spectrum, (0, 0), width) - result
+        )
+    return result
+
+
 def levels(spectrum: Array) -> Array:
     """For each of `SHARES`, the power above which that share of the energy lies."""
     falling = np.sort(spectrum, axis=None)[::-1]
@@ -57,7 +69,8 @@ def contour_reach(spectra: Array) -> float:
     """The frequency at the picture's edge that leaves room for every contour."""
     side = spectra.shape[-1]
     away = np.abs(np.indices((side, side)) - side // 2).max(axis=0)
-    farthest = max(away[each >= levels(each)[0]].max() for each in spectra.reshape(-1, side, side))
+    smooth = map(smoothed, spectra.reshape(-1, side, side))
+    farthest = max(away[each >= levels(each)[0]].max() for each in smooth)
     return float(np.clip(_ROOM * (farthest + 1), _LEAST_REACH, side / 2))
 
 
@@ -67,10 +80,11 @@ class Contours(Picture):
     aspect = 1.0
 
     def __init__(self, spectrum: Array, reach: float, side: int = _FINE_SIDE) -> None:
+        spectrum = smoothed(spectrum)
         field = _enlarged(np.log(spectrum), reach, side)
         steepness = np.maximum(np.hypot(*np.gradient(field)), 1e-6)
         depths, lights = [], []
-        self._line = _LINE * np.sqrt(_FINE_SIDE / side)
+        self._line = _LINE * (_FINE_SIDE / side) ** 0.75
         for level in np.log(levels(spectrum)):
             inside = (field > level + 1e-4).astype(np.uint8)
             far = sum(cv2.distanceTransform(each, cv2.DIST_L2, 0) for each in (inside, 1 - inside))
@@ -122,14 +136,14 @@ def coarse_log(spectrum: Array) -> Array:
     return np.log(blurred[::step, ::step].ravel() + FLOOR)
 
 
-def spectral_components(logs: Array, count: int) -> list[Array]:
+def spectral_components(logs: Array, count: int, side: int = _FINE_SIDE) -> list[Array]:
     """Pictures of the ways in which some `coarse_log`s differ: warm is more, and cold less."""
     inside = frequencies(COMPONENT_SIDE)[0].ravel() <= COMPONENT_SIDE / 2 + 1
     pictures = []
     for axis in Components.fit(logs[:, inside], count).axes:
         plane = np.zeros(len(inside))
         plane[inside] = axis / axis[np.abs(axis).argmax()]
-        fine = _enlarged(plane.reshape(COMPONENT_SIDE, -1), COMPONENT_SIDE / 2, _FINE_SIDE // 2)
+        fine = _enlarged(plane.reshape(COMPONENT_SIDE, -1), COMPONENT_SIDE / 2, side)
         pictures.append(_coloured(0.5 + 0.48 * fine * _disc(len(fine)), _COLD_TO_WARM))
     return pictures
 

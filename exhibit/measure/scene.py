@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from exhibit.core.geometry import Array
-from exhibit.core.pixels import Source
+from exhibit.core.pixels import Source, as_rgb
+from exhibit.measure.gist import CELLS, DIRECTIONS, gist
 from exhibit.measure.spectrum import (
     ORIENTATIONS,
     SIDE,
@@ -17,6 +19,7 @@ from exhibit.measure.spectrum import (
     polar,
     power,
     radial,
+    resampled,
 )
 from exhibit.measure.texture import texture
 
@@ -33,6 +36,7 @@ SCENE_BANDS: dict[str, dict[str, float]] = {
 }
 """Every field, with names for its ranges by their lower edges."""
 
+_COLOUR_SIDE = 64
 _AMPLITUDE_UNIT = 1e-3  # of white, so that a photograph's is near 1
 
 
@@ -71,3 +75,14 @@ def on_scales(textures: Array, scales: Array) -> Array:
 @cache
 def shipped_scales() -> Array:
     return np.loadtxt(SCALES_FILE, delimiter=",")
+
+
+def description(view: Array) -> tuple[Array, Array, Array]:
+    """What labels are learned from: GIST averaged with its mirror image's, texture, and colour."""
+    grey = lightness(view)
+    cells = gist(grey, SIDE)
+    folded = (cells + cells[:, ::-1][..., -np.arange(DIRECTIONS)])[:, : CELLS // 2]
+    small = resampled(as_rgb(view), (_COLOUR_SIDE,) * 2).astype(np.float32) / 255
+    strips = cv2.cvtColor(small, cv2.COLOR_RGB2Lab).reshape(CELLS, -1, 3)
+    colour = np.concatenate([strips.mean(axis=1), strips.std(axis=1)], axis=None)
+    return folded.ravel(), texture(middle_square(grey)), colour

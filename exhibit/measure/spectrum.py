@@ -65,7 +65,7 @@ def middle_square(plane: Array) -> Array:
 
 
 def power(square: Array, weight: Array | None = None) -> Array:
-    """Through a round window, so that the frame adds no cross. It sums to the variance."""
+    """Through a round window, so that the frame adds no cross. It sums to about the variance."""
     window = round_window(len(square))
     energy = np.vdot(window, window)
     if weight is not None:
@@ -73,6 +73,7 @@ def power(square: Array, weight: Array | None = None) -> Array:
     mean = np.vdot(square, window) / max(window.sum(), FLOOR)
     transform = cv2.dft((square - np.float32(mean)) * window, flags=cv2.DFT_COMPLEX_OUTPUT)
     squares = cv2.mulSpectrums(transform, transform, 0, conjB=True)[..., 0]
+    squares[0, 0] = (squares[0, 1] + squares[1, 0]) / 2  # the hole that the mean has left
     return np.fft.fftshift(squares) / (energy * square.size)
 
 

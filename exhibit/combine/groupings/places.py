@@ -8,8 +8,15 @@ import numpy as np
 from exhibit.combine.groupings.field import ByField
 from exhibit.combine.groupings.grouping import Grouping
 from exhibit.combine.member import M, Member
+from exhibit.core.errors import Mistake
 from exhibit.core.fields import Value
+from exhibit.core.geometry import Array
 from exhibit.finish.layouts.map import Map, Place
+
+_MOST_WORDS = 60  # along one axis
+
+Axis = list[tuple[str, Array]]
+"""The name of each step, and every member's distance from its middle, in steps."""
 
 
 class Places(Grouping):
@@ -24,50 +31,54 @@ class Places(Grouping):
 
     def fit(self, sample: Sequence[Member]) -> list[list[Value]]:
         """Each field's numbers, in order."""
-        return [
-            sorted(_numeric(sample, field).values(), key=lambda value: (value.number, value.text))
-            for field in self.fields()
-        ]
+        columns = ((member.fields.get(field) for member in sample) for field in self.fields())
+        numeric = ([each for each in some if each and each.number is not None] for some in columns)
+        return [sorted(values, key=lambda each: (each.number, each.text)) for values in numeric]
 
     def split(self, model: list[list[Value]], members: Sequence[M]) -> dict[str, list[M]]:
-        columns = self._steps(members, self.map.x, self.map.columns, model[0])
-        rows = self._steps(members, self.map.y, self.map.rows, model[1])
-        return {
-            str(Place(across, up, column, row)): [members[each] for each in sorted(shared)]
-            for row, (up, in_row) in enumerate(rows, 1)
-            for column, (across, in_column) in enumerate(columns, 1)
-            if len(shared := in_row & in_column) >= self.map.min_count
-        }
+        columns = _axis(members, self.map.x, self.map.columns, model[0])
+        rows = _axis(members, self.map.y, self.map.rows, model[1])
+        keys, groups = np.array([member.key for member in members]), {}
+        for row, (up, dy) in enumerate(rows, 1):
+            for column, (across, dx) in enumerate(columns, 1):
+                near = np.maximum(dx, dy) <= 0.5 + self.map.overlap
+                if near.sum() < self.map.min_count:
+                    continue
+                if near.sum() < self.map.least:
+                    away = np.where(near, 0, np.hypot(dx, dy))
+                    near[np.lexsort((keys, away))[: self._least(len(members))]] = True
+                    near &= np.isfinite(away)
+                chosen = [members[each] for each in np.flatnonzero(near).tolist()]
+                groups[str(Place(across, up, column, row))] = chosen
+        return groups
 
-    def _steps(
-        self, members: Sequence[Member], field: str, count: int, known: Sequence[Value]
-    ) -> list[tuple[str, set[int]]]:
-        """The name of each step along an axis, and the positions of its members.
-
-        A number's steps are equal in rank, so that a skewed field still fills the map.
-        """
-        scale = np.array([value.number for value in known])
-        if len(np.unique(scale)) <= count:
-            positions = {member.key: position for position, member in enumerate(members)}
-            groups = ByField(name=field).split(None, members)
-            return [(name, {positions[m.key] for m in group}) for name, group in groups.items()]
-        values = _numeric(members, field)
-        numbers = np.array([value.number for value in values.values()])
-        ranks = (scale.searchsorted(numbers) + scale.searchsorted(numbers, "right")) / 2
-        along = np.minimum(ranks, len(scale) - 0.5) * count / len(scale)
-        places, reach = np.array([*values], int), self.map.overlap
-        return [
-            (
-                _tick(known[int((step + 0.5) * len(known) / count)]),
-                set(places[(step - reach <= along) & (along < step + 1 + reach)].tolist()),
-            )
-            for step in range(count)
-        ]
+    def _least(self, count: int) -> int:
+        """Never more than a fair share, or a small collection would look the same everywhere."""
+        return min(self.map.least, count // (self.map.columns * self.map.rows))
 
 
-def _numeric(members: Sequence[Member], field: str) -> dict[int, Value]:
-    values = enumerate(member.fields.get(field) for member in members)
-    return {position: value for position, value in values if value and value.number is not None}
+def _axis(members: Sequence[Member], field: str, count: int, known: Sequence[Value]) -> Axis:
+    """A number's steps are equal in rank, so that a skewed field still fills the map."""
+    scale = np.array([value.number for value in known])
+    if len(np.unique(scale)) <= count:
+        return _axis_of_values(members, field)
+    values = (member.fields.get(field) for member in members)
+    numbers = np.array([value and value.number for value in values], float)
+    ranks = (scale.searchsorted(numbers) + scale.searchsorted(numbers, "right")) / 2
+    along = np.where(np.isnan(numbers), np.inf, ranks * count / len(scale))
+    return [
+        (_tick(known[int(middle * len(known) / count)]), np.abs(along - middle))
+        for middle in np.arange(count) + 0.5
+    ]
+
+
+def _axis_of_values(members: Sequence[Member], field: str) -> Axis:
+    groups = ByField(name=field).split(None, members)
+    if len(groups) > _MOST_WORDS:
+        raise Mistake(f"'{field}' has {len(groups):,} values, and a map has room for {_MOST_WORDS}")
+    names = {member.key: name for name, group in groups.items() for member in group}
+    named = np.array([names.get(member.key) for member in members], object)
+    return [(name, np.where(named == name, 0, np.inf)) for name in groups]
 
 
 def _tick(value: Value) -> str:

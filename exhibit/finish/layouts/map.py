@@ -55,7 +55,12 @@ class Map(Layout):
     overlap: float = Field(
         0.25, ge=0, le=3, description="How far, in steps, a picture reaches into its neighbours."
     )
-    min_count: int = Field(1, ge=1, description="A place with fewer images is left empty.")
+    least: int = Field(
+        12, ge=1, description="A place with fewer images adds the nearest, so that all blur alike."
+    )
+    min_count: int = Field(
+        1, ge=1, description="A place with fewer images of its own is left empty."
+    )
 
     def usual_label(self, name: str) -> str:
         """The axes say it."""
