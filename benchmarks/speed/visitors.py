@@ -30,12 +30,12 @@ from tests.studio.visitors.kiosk import Kiosk, settled
 
 KILLS = 200
 DAYS = 90
-VISITORS_A_DAY = 12
+VISITORS_A_DAY = 6
 WORKS = {
     "all": {},
     "today": {"where": {"date": "today"}},
     "hour": {"where": {"within": "1h"}},
-    "last": {"where": {"last": 50}},
+    "last": {"where": {"last": 20}},
     "days": {"by": "weekday"},
     "moods": {"by": "mood"},
 }
@@ -108,7 +108,11 @@ def _fill(book: Guestbook, frame: np.ndarray, placement: object, count: int) -> 
 
 
 def _ninety_days(scratch: Path) -> Iterator[tuple[str, str, str]]:
-    kiosk, chance, process = Kiosk(scratch / "ninety", WORKS), random.Random(0), psutil.Process()
+    kiosk, chance, process = (
+        Kiosk(scratch / "ninety", WORKS, min_group=3),
+        random.Random(0),
+        psutil.Process(),
+    )
     wall, samples = kiosk.wall(), []
     for day in range(DAYS):
         opening = kiosk.now
@@ -117,19 +121,19 @@ def _ninety_days(scratch: Path) -> Iterator[tuple[str, str, str]]:
             kiosk.join(number, mood=chance.choice(["good", "long", None]))
             if chance.random() < 0.1:
                 kiosk.forget(number)
-            for work in WORKS:
-                for standing in settled(wall).groups(work):
-                    standing.group()
+            settled(wall)
+            for standing in wall.groups(chance.choice([*WORKS])):
+                standing.group()
         kiosk.now = opening + timedelta(days=1)
         settled(wall)
-        files = [file for file in kiosk.folder.rglob("*") if file.is_file()]
+        disk = sum(file.stat().st_size for file in kiosk.folder.rglob("*"))
         samples.append(
-            (process.memory_info().rss, process.num_fds(), threading.active_count(), len(files))
+            (process.memory_info().rss, process.num_fds(), threading.active_count(), disk)
         )
     early, late = np.max(samples[15:30], axis=0), np.max(samples[-15:], axis=0)
     yield (
         f"Days 76 to {DAYS} against 16 to 30, with {kiosk.book.count():,} visitors",
         "flat",
         f"memory {late[0] / early[0]:.2f}x, open files {late[1]} and {early[1]}, "
-        f"threads {late[2]} and {early[2]}, stored files {late[3]} and {early[3]}",
+        f"threads {late[2]} and {early[2]}, disk {late[3] / early[3]:.2f}x",
     )

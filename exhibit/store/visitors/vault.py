@@ -8,7 +8,7 @@ import errno
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
@@ -45,7 +45,7 @@ class Vault:
         with self.explaining():
             if not self._database.exists():
                 self._create()
-        with self._connection() as connection:
+        with self._connection(_SETTINGS) as connection:
             version = _version(connection)
             if not version:
                 connection.execute("BEGIN IMMEDIATE")
@@ -69,27 +69,27 @@ class Vault:
             sync_folder(folder.parent)
 
     def reading(self) -> AbstractContextManager[Register]:
-        return self._transaction("BEGIN")
+        return self._transaction("BEGIN", ())
 
     def writing(self) -> AbstractContextManager[Register]:
         """All of it happens, durably, or none."""
-        return self._transaction("BEGIN IMMEDIATE")
+        return self._transaction("BEGIN IMMEDIATE", _SETTINGS)
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Register]:
-        with self._connection() as connection:
+    def _transaction(self, begin: str, settings: Sequence[str]) -> Iterator[Register]:
+        with self._connection(settings) as connection:
             connection.execute(begin)
             yield Register(connection)
             connection.execute("COMMIT")
 
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
+    def _connection(self, settings: Sequence[str]) -> Iterator[sqlite3.Connection]:
         address = f"{self._database.as_uri()}?mode=rw"
         with (
             self.explaining(),
             closing(sqlite3.connect(address, _BUSY_WAIT, isolation_level=None, uri=True)) as opened,
         ):
-            for setting in _SETTINGS:
+            for setting in settings:
                 opened.execute(setting)
             yield opened
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from exhibit.combine.methods.method import Group
+from exhibit.combine.group import Group
 from exhibit.combine.moments import Totals
 from exhibit.core.errors import ExhibitError, Vanished
 from exhibit.core.units import Size, fitted
@@ -56,6 +56,9 @@ class Crowd:
         self._size = fitted(book.reference.aspect, box) if box else book.canvas.size
         self._progress, self._clock, self._offset = progress, clock, 0.0
         self._present, self._running = Present(book), Running(book)
+        # A plain mean is quicker to keep at the size of the screen.
+        is_smaller = self._is_wall and self._size[1] < book.canvas.size[1]
+        self._plain = Running(book, self._size) if is_smaller else self._running
         self._shown: dict[str, dict[str, Shown]] = {}
         self._stepped: object = None
         self._lock = threading.RLock()
@@ -108,7 +111,6 @@ class Crowd:
 
     def _fold(self) -> None:
         """On the wall it runs beside the rest, so that no newcomer waits for it."""
-        self._running.forget_pictures()
         if not self._is_wall:
             return fold_due(self._book, self._now())
 
@@ -125,10 +127,11 @@ class Crowd:
 
     def _refresh(self) -> None:
         present, book = self._present, self._book
-        kept = len(present.visitors)
+        kept = present.visitors
         present.refresh()
-        if len(present.visitors) < kept:
+        if present.visitors is not kept:  # someone may have left
             self._running.forget_pictures()
+            self._plain.forget_pictures()
         ledger, shown = present.at(self._now()), {}
         for work, text in book.recipes.items():
             piles = ledger[text].piles if text in ledger else {}
@@ -163,6 +166,7 @@ class Crowd:
                 _version(shown),
                 self._size,
                 partial(self._group, work, name, shown),
+                detail=self._book.canvas.size[1],
             )
             for name, shown in self._shown[work].items()
         ]
@@ -189,9 +193,11 @@ class Crowd:
     ) -> Totals:
         text, totals = self._book.recipes[work], Totals()
         slides = self._is_wall and recipe(text).slides
-        for moment in sorted(self._book.show.works[work].moments):
+        moments = self._book.show.works[work].moments
+        running = self._plain if moments == {"value"} else self._running
+        for moment in sorted(moments):
             heaps = [
-                self._running.heap((text, label), parts, moment, slides, progress)
+                running.heap((text, label), parts, moment, slides, progress)
                 for label, parts in shown.items()
             ]
             totals[moment] = (Heap.sum(heaps, count_of(shown)) if heaps[1:] else heaps[0]).sums()
@@ -209,12 +215,9 @@ class Crowd:
 
     def notes(self) -> dict[str, list[str]]:
         present, least = self._present, self._book.series.min_group
+        empty = ", ".join(f"'{work}'" for work, groups in self._shown.items() if not groups)
         found = {
-            TOO_FEW: [
-                f"{work} has no group with a whole batch of {least} (min_group)"
-                for work, groups in self._shown.items()
-                if not groups
-            ],
+            TOO_FEW: [f"no group of {least} (min_group) yet for {empty}"] if empty else [],
             "awaiting approval": [f"{present.held:,}"] if present.held else [],
             "erased without being counted": [f"{n:,}: {why}" for why, n in present.lost.items()],
         }

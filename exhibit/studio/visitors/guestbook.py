@@ -18,7 +18,7 @@ from exhibit.store.visitors.register import Kept, Register, Ticket
 from exhibit.store.visitors.sealed import Damaged, Seal
 from exhibit.store.visitors.vault import DiskFull, Vault
 from exhibit.studio.visitors.canvas import Canvas
-from exhibit.studio.visitors.expiry import note_time
+from exhibit.studio.visitors.expiry import note_visit
 from exhibit.studio.visitors.portrait import PIECE, Portrait
 from exhibit.studio.visitors.recipe import EVERYONE, recipes_of
 
@@ -90,7 +90,7 @@ class Guestbook:
             except OSError:
                 self.vault.files.remove(seal.name, PIECE)
                 raise
-            note_time(register, moment)
+            note_visit(register, moment)
             number = register.count() + len(register.held()) + 1
             ticket = Ticket(number, _new_code(register), self.series.approve)
             register.enter(Kept(0, ticket, moment, moment, keep, about, seal), visit)
@@ -120,7 +120,7 @@ class Guestbook:
     def approve(self, code: str, now: datetime) -> bool:
         """False if nobody waits under that code."""
         with self.vault.writing() as register:
-            note_time(register, now.timestamp())
+            note_visit(register, now.timestamp())
             visitor = register.with_code(_tidied(code))
             if not visitor or visitor not in self._waiting(register, now):
                 return False

@@ -5,9 +5,10 @@ less to store than the exact product. The sums are still integers, so order neve
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
+import cv2
 import numpy as np
 
 from exhibit.combine.moments import MOMENTS
@@ -69,6 +70,16 @@ class Heap:
         if self.shape is not None:
             sums.shape = self.shape
         return sums
+
+    def reduced(self, size: Size) -> "Heap":
+        """By area, for a screen that is smaller than the master."""
+
+        def shrunk(total: Array) -> Array:
+            small = cv2.resize(total.astype(np.float64), size, interpolation=cv2.INTER_AREA)
+            return np.rint(small).clip(max=total.max()).astype(total.dtype)
+
+        uncovered = None if self.uncovered is None else shrunk(self.uncovered)
+        return replace(self, total=shrunk(self.total), uncovered=uncovered)
 
     def mean(self) -> Layer:
         """Of a heap of `value`: its plain average, as though that were one visitor."""

@@ -9,7 +9,7 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from exhibit.core.errors import Mistake, Vanished
+from exhibit.core.errors import ExhibitError, Mistake, Vanished
 from exhibit.show.loading import load_show
 from exhibit.show.model import Show
 from exhibit.store.data import DataFolder
@@ -94,6 +94,7 @@ def backup(
     """Writes the sums of every series of visitors, in whole batches, to one file."""
     show, folder, names = _opened(show, data)
     books = [_up_to_date(show, name, folder) for name in names]
+    _check_not_richer(Path(output), books)
     for attempts_left in reversed(range(_ATTEMPTS)):
         copied = {}
         try:
@@ -160,6 +161,20 @@ def _up_to_date(show: Show, name: str, folder: DataFolder) -> Guestbook:
     if not is_frozen:
         fold_due(book, now)
     return book
+
+
+def _check_not_richer(file: Path, books: list[Guestbook]) -> None:
+    """A nightly backup of a data folder that was lost must not replace the last good one."""
+    earlier = {}
+    with suppress(ExhibitError), archive.reading(file) as backed_up:
+        earlier = backed_up.series
+    for book in books:
+        had, has = earlier.get(book.name, {}).get("count", 0), book.count()
+        if had >= has + book.series.min_group:
+            raise Mistake(
+                f"{file} holds {had:,} visitors, and the data folder only {has:,}. "
+                "Restore it, or give another name"
+            )
 
 
 def _latest_arrival(vault: Vault) -> float:

@@ -7,6 +7,7 @@ from typing import Any
 
 from exhibit.combine.groupings.clusters import Clusters
 from exhibit.combine.groupings.field import ByField
+from exhibit.combine.moments import MOMENTS
 from exhibit.combine.where import Span, Where
 from exhibit.core.errors import Mistake
 from exhibit.core.fields import DATE_FIELDS
@@ -92,10 +93,8 @@ def _moves(where: Where | None) -> bool:
 
 
 def _refusal(work: Work, series: Series) -> Refusal | None:
-    if work.method.needs_members:
+    if work.method.needs_members or work.moments - MOMENTS.keys():
         return ("method",), f"uses `{work.method.keyword}`, and so needs every image, {_WHY}"
-    if getattr(work, "weight", None):
-        return ("weight",), f"weighs each image, {_WHY}"
     return _refused_selection(work.where, series) or _refused_grouping(work, series)
 
 

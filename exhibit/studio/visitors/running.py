@@ -4,12 +4,13 @@ from collections import OrderedDict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import chain
 
+from exhibit.core.units import Size
 from exhibit.studio.visitors.guestbook import Guestbook
 from exhibit.studio.visitors.heap import Heap
 from exhibit.studio.visitors.piles import MARKS, Part, joined
 from exhibit.studio.visitors.summing import Summing
 
-MEMORY = 600_000_000  # bytes; past it, the sums that were shown longest ago are read again
+MEMORY = 400_000_000  # bytes; past it, the sums that were shown longest ago are read again
 _FOR_UNDO = 3  # sums that a newcomer replaced, ready for when they change their mind
 
 Content = tuple[int, str]
@@ -17,8 +18,8 @@ Content = tuple[int, str]
 
 
 class Running:
-    def __init__(self, book: Guestbook) -> None:
-        self._summing = Summing(book, remembered=2)
+    def __init__(self, book: Guestbook, size: Size | None = None) -> None:
+        self._summing = Summing(book, 2, size)
         self._latest: OrderedDict[Hashable, tuple[Content, Heap]] = OrderedDict()
         self._replaced: deque[tuple[Content, Heap]] = deque(maxlen=_FOR_UNDO)
 

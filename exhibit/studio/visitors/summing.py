@@ -7,6 +7,7 @@ from itertools import chain
 from exhibit.core.draw import Layer
 from exhibit.core.errors import Vanished
 from exhibit.core.geometry import Array
+from exhibit.core.units import Size
 from exhibit.store.visitors.sealed import Damaged, Seal
 from exhibit.studio.visitors.guestbook import Guestbook
 from exhibit.studio.visitors.heap import Heap
@@ -15,9 +16,12 @@ from exhibit.studio.visitors.visitor import Visitor
 
 
 class Summing:
-    def __init__(self, book: Guestbook, remembered: int) -> None:
-        """It remembers so many drawn visitors, as several groups ask for each in turn."""
-        self._book = book
+    def __init__(self, book: Guestbook, remembered: int, size: Size | None = None) -> None:
+        """It remembers so many drawn visitors, as several groups ask for each in turn.
+
+        With a `size` other than the master's, it gives only `value`.
+        """
+        self._book, self._size = book, size
         self.drawn = lru_cache(remembered)(self._drawn)
         self.alone = lru_cache(remembered)(self._alone)
 
@@ -30,7 +34,8 @@ class Summing:
         return Heap.sum(chain(self.folded(part, moment), kept), part.count)
 
     def folded(self, part: Part, moment: str) -> Iterator[Heap]:
-        return (self._stored(name, moment) for name in part.folded)
+        heaps = (self._stored(name, moment) for name in part.folded)
+        return (heap.reduced(self._size) if self._size else heap for heap in heaps)
 
     def _drawn(self, visitor: Visitor) -> tuple[Layer, Array | None]:
         portrait, reference = visitor.portrait(), self._book.reference.shape
@@ -39,7 +44,7 @@ class Summing:
             shape = None
         elif shape is None or shape.shape != reference.anchors.shape:
             shape = reference.anchors  # another release may follow other landmarks
-        return portrait.drawn(self._book.canvas.size), shape
+        return portrait.drawn(self._size or self._book.canvas.size), shape
 
     def _alone(self, visitor: Visitor, moment: str) -> Heap:
         return Heap.of(moment, *self.drawn(visitor))

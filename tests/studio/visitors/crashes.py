@@ -70,7 +70,7 @@ def main(folder, kills):
         time.sleep(chance.uniform(0, 4 * pace))
         os.kill(child, signal.SIGKILL)
         assert os.waitpid(child, 0)[1] == signal.SIGKILL
-        with open(heard) as pipe:
+        with os.fdopen(heard) as pipe:
             following += len(pipe.read().split())
     _serve(folder, [following], lambda number: print(number))
 

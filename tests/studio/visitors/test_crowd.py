@@ -1,6 +1,7 @@
 import tempfile
-from datetime import datetime
+from datetime import datetime, timedelta
 
+import cv2
 import numpy as np
 import pytest
 
@@ -12,7 +13,7 @@ from exhibit.show.loading import load_show
 from exhibit.store.data import DataFolder
 from exhibit.store.visitors.sealed import SealedFiles
 from exhibit.studio.studio import Studio
-from exhibit.studio.visitors import Guestbook
+from exhibit.studio.visitors import Guestbook, WallData
 from exhibit.studio.visitors.heap import Heap
 from exhibit.studio.visitors.portrait import Portrait
 from tests.studio.visitors.kiosk import SIZE, Kiosk, members, seen, settled
@@ -179,6 +180,29 @@ def test_folded_moments_agree_with_those_of_a_folder(tmp_path):
         assert np.allclose(sums.weight(), expected[moment].weight(), atol=1e-5)
         tolerance = 1.6 / 255 if moment == "value" else 1e-4
         assert np.abs(sums.mean() - expected[moment].mean()).max() < tolerance
+
+
+def test_a_small_wall_shows_what_an_export_would(tmp_path):
+    kiosk = Kiosk(tmp_path, start=datetime.now() - timedelta(hours=1))
+    for number in range(10):
+        kiosk.wait(minutes=6)
+        kiosk.join(number, frame=cv2.blur(noise(number), (7, 7)), feather=0.1 * (number % 3))
+    pictures = []
+    for data in (DataFolder(tmp_path), WallData(tmp_path)):
+        with Studio(kiosk.show, (16, 20), data=data, live=True) as studio:
+            pictures += [each.draw().colour for each in studio.composites()]
+    assert np.abs(np.subtract(*pictures))[2:-2, 2:-2].max() < 2 / 255
+
+
+def test_visits_that_lag_the_clock_do_not_hasten_the_others(tmp_path):
+    kiosk = Kiosk(tmp_path)
+    wall = kiosk.wall()
+    for number in range(25):
+        kiosk.join(number)
+        kiosk.wait(seconds=50)
+        settled(wall)
+        kiosk.wait(seconds=-20)
+    assert len(kiosk.kept()) == 25
 
 
 def test_a_group_keeps_its_own_mean_shape(tmp_path):

@@ -124,6 +124,8 @@ def test_wrong_files_change_nothing(tmp_path):
         backup(kiosk.file, kiosk.file)
     with pytest.raises(Mistake, match="`master: 32x40`"):
         restore(make_show(written(master="64x80")), file, data=kiosk.folder)
+    with pytest.raises(Mistake, match="holds 5 visitors, and the data folder only 0"):
+        backup(kiosk_at(tmp_path / "lost").file, file)
     content = file.read_bytes()
     for spoiled in [content[:-30], content[:200] + b"\xff\xfe" + content[202:], b""]:
         file.write_bytes(spoiled)

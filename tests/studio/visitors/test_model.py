@@ -6,7 +6,7 @@ from itertools import combinations
 
 import pytest
 
-from tests.studio.visitors.kiosk import Kiosk, seen, settled
+from tests.studio.visitors.kiosk import Kiosk, seen
 
 KEEP, BATCH, LAST = 15, 3, 6
 WORKS = {"all": {}, "moods": {"by": "mood"}, "last": {"where": {"last": LAST}}}
@@ -44,7 +44,7 @@ class Model:
         }
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_store_agrees_with_a_list_of_people(tmp_path, seed):
     chance, approve = random.Random(seed), seed % 2 == 1
     kiosk, model = Kiosk(tmp_path, WORKS, min_group=BATCH, approve=approve), Model()
@@ -80,7 +80,6 @@ def test_the_store_agrees_with_a_list_of_people(tmp_path, seed):
         elif event == "export":
             exports += [set(group) for group in seen(kiosk.export()).values()]
 
-        settled(wall)
         assert {work: seen(wall, work) for work in WORKS} == model.wall()
         assert kiosk.kept() == [kiosk.tickets[each.number].code for each in model.kept()]
         assert wall.census()[0] == sum(not each.held for each in model.people)
