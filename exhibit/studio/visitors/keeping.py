@@ -29,7 +29,7 @@ from exhibit.studio.visitors.restoring import restore_series
 Pathlike = str | os.PathLike[str]
 
 _ASIDE = "before-restore-"
-_ATTEMPTS = 3
+_ATTEMPTS = 5
 
 
 @dataclass(frozen=True)
@@ -95,18 +95,14 @@ def backup(
     show, folder, names = _opened(show, data)
     books = [_up_to_date(show, name, folder) for name in names]
     _check_not_richer(Path(output), books)
-    for attempts_left in reversed(range(_ATTEMPTS)):
-        copied = {}
-        try:
-            with archive.writing(Path(output)) as file:
-                for book in books:
-                    with book.vault.folding():
-                        copied[book.name] = copy_series(book, file, time.time())
-            break
-        except Vanished:
-            if not attempts_left:
-                raise
-    return copied
+    for _ in range(_ATTEMPTS):
+        with suppress(Vanished), archive.writing(Path(output)) as file:
+            copied = {}
+            for book in books:
+                with book.vault.folding():
+                    copied[book.name] = copy_series(book, file, time.time())
+            return copied
+    raise ExhibitError("visitors kept removing themselves during the backup. Try again")
 
 
 def restore(show: Show | Pathlike, file: Pathlike, *, data: Pathlike | None = None) -> Restored:
