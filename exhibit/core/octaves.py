@@ -20,8 +20,8 @@ def octave_size(aspect: float, side: int) -> Size:
     return fitted(aspect, (side, side))
 
 
-def finest_octave(canvas: Size) -> int:
-    return next((side for side in OCTAVES if max(canvas) >= _SLACK * side), OCTAVES[-1])
+def finest_octave(longer_side: int) -> int:
+    return next((side for side in OCTAVES if longer_side >= _SLACK * side), OCTAVES[-1])
 
 
 def lightness_at(pixels: Array, size: Size) -> Array:

@@ -50,6 +50,8 @@ class Picture(ABC):
     aspect: float
     bend: Bend | None = None
     """From the reference shape to its own, so that a fade can morph it."""
+    side: int | None = None
+    """The longer side in pixels beyond which it holds no more detail, if that is known."""
 
     @abstractmethod
     def draw(self, region: Region) -> Patch: ...
@@ -116,6 +118,7 @@ class Plate(Picture):
     def __init__(self, colour: Array, coverage: Array | None = None, bend: Bend | None = None):
         self.colour, self.coverage, self.bend = colour, coverage, bend
         self.aspect = colour.shape[1] / colour.shape[0]
+        self.side = max(colour.shape[:2])
         self._colour = Plane(colour, bend)
         self._coverage = None if coverage is None else Plane(coverage, bend)
 
@@ -129,7 +132,7 @@ class Toned(Picture):
 
     def __init__(self, picture: Picture, tone: Callable[[Array, Region], Array]) -> None:
         self._picture, self._tone, self.aspect = picture, tone, picture.aspect
-        self.bend = picture.bend
+        self.bend, self.side = picture.bend, picture.side
 
     def draw(self, region: Region) -> Patch:
         patch = self._picture.draw(region)

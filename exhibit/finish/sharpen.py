@@ -12,6 +12,7 @@ from exhibit.core.pixels import as_grey
 from exhibit.finish.finish import Finish, Means, lightened
 
 _LEAST_BLUR = 1.5  # pixels: a copy blurred this much can be enlarged without loss
+_LEAST_SIDE = 64
 _REACH = 0.08  # the most that a tone may move, which keeps hard edges free of halos
 
 
@@ -35,6 +36,7 @@ class Sharpen(Finish):
     def _sharpened(self, picture: Picture) -> Picture:
         """The blur is made once and small, so a tile of a print needs no margin."""
         side = max(PREVIEW_SIDE, round(_LEAST_BLUR / self.radius))
+        side = min(side, max(picture.side or side, _LEAST_SIDE))
         lightness = as_grey(picture.whole(side).colour)
         blurred = Plane(cv2.GaussianBlur(lightness, (0, 0), self.radius * side))
 

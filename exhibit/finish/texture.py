@@ -41,7 +41,9 @@ class Texture(Finish):
 
     def _textured(self, picture: Picture, detail: Array) -> Picture:
         typical = dict(zip(octaves.OCTAVES, np.split(detail**2, len(_SHARE)), strict=True))
-        finest = next((side for side in typical if typical[side].max() > _FAINTEST), None)
+        held = octaves.finest_octave(picture.side or max(typical))
+        rough = (side for side in typical if side <= held and typical[side].max() > _FAINTEST)
+        finest = next(rough, None)
         if not finest:
             return picture
         bands = octaves.split(as_grey(picture.whole(finest).colour), finest)

@@ -15,7 +15,7 @@ def detail(layer: Layer) -> Layer:
     little in the mean. An octave too fine for the canvas is 0.
     """
     canvas = size_of(layer.pixels)
-    aspect, finest = canvas[0] / canvas[1], octaves.finest_octave(canvas)
+    aspect, finest = canvas[0] / canvas[1], octaves.finest_octave(max(canvas))
     lightness = octaves.lightness_at(layer.pixels, octaves.octave_size(aspect, finest))
     size = octaves.map_size(aspect)
     maps = dict.fromkeys(octaves.OCTAVES, np.zeros(size[::-1], np.float32))

@@ -43,7 +43,8 @@ class Encoding:
                 write_pdf(pdf, draft, header, self.dpi, self.xmp)
                 del header  # Windows cannot replace a file that is open
         except pyvips.Error as error:
-            cause = (error.detail or error.message).strip().splitlines()[0]
+            cause = (error.detail or error.message).strip().splitlines()[0].rpartition(": ")[2]
+            cause += ". Is the disk full?" if "write" in cause.lower() else ""
             raise ExhibitError(f"cannot write {file}: {cause}") from None
 
     def _described(self, image: pyvips.Image) -> pyvips.Image:

@@ -153,7 +153,9 @@ def _completed(show: Show) -> Show:
         for name, each in show.series.items()
     }
     playlist = tuple(
-        entry.model_copy(update={"work": _named(entry.work, works)})
+        _explored(entry, show, works)
+        if entry.explore
+        else entry.model_copy(update={"work": _named(entry.work, works)})
         for entry in show.playlist or (Entry(work=name) for name in works)
     )
     flowing = {name for name, work in works.items() if work.method.flows and not work.layout}
@@ -169,6 +171,20 @@ def _completed(show: Show) -> Show:
             "title": show.title.within(show.languages),
         }
     )
+
+
+def _explored(entry: Entry, show: Show, works: dict[str, Work]) -> Entry:
+    """The series' mean, added if need be, stands in while the explorer loads and in a film."""
+    series = _named(str(entry.explore), show.series)
+    means = (
+        name
+        for name, work in works.items()
+        if work.series == series and not work.model_fields_set & {"where", "by", "method"}
+    )
+    name = next(means, f"{series}-explored")
+    if series in show.series:
+        works.setdefault(name, Work(series=series))
+    return entry.model_copy(update={"work": name, "explore": series})
 
 
 def _unknown_names(show: Show) -> Problems:
@@ -189,7 +205,15 @@ def _unknown_names(show: Show) -> Problems:
             what = "needs a series" if work.series == name else f"names no series '{work.series}'"
             yield ("works", name, "series"), f"the work '{name}' {what}. {advice}"
     for position, entry in enumerate(show.playlist):
-        if entry.work not in show.works:
+        if entry.explore and entry.explore not in show.series:
+            advice = suggestion(entry.explore, show.series)
+            yield ("playlist", position), f"there is no series '{entry.explore}'. {advice}"
+        elif entry.explore and show.series[entry.explore].has_visitors:
+            yield (
+                ("playlist", position),
+                f"'{entry.explore}' holds visitors, who are never explored",
+            )
+        elif entry.work not in show.works:
             advice = suggestion(entry.work, show.works)
             yield ("playlist", position), f"there is no work '{entry.work}'. {advice}"
 

@@ -147,7 +147,7 @@ class Series(Options):
             raise ValueError("a camera that takes faces can have neither `images` nor `every`")
         if self.camera and self.align.keyword == "pair":
             raise ValueError("a camera takes visitors one at a time. Use `align: face`")
-        for key in ("ask", "face_space", "keep", "min_group", "master"):
+        for key in ("ask", "face_space", "keep", "master"):
             if key in self.model_fields_set and not self.has_visitors:
                 raise ValueError(f"`{key}` is only for a `camera` with `align: face`")
         return self
@@ -189,9 +189,18 @@ class Work(Options):
 class Entry(Options):
     shorthand = "work"
 
-    work: str
+    work: str = Field("", description="The work to show.")
+    explore: str | None = Field(
+        None, description="In place of a work, a series for visitors to explore by touch."
+    )
     hold: Seconds | None = None
     fade: Seconds | None = None
+
+    @model_validator(mode="after")
+    def _names_one_thing(self) -> "Entry":
+        if bool(self.work) == bool(self.explore):
+            raise ValueError("an entry needs either a `work` or a series to `explore`")
+        return self
 
     def timing(self, display: "Display") -> tuple[float, float]:
         """The seconds of each picture's fade, and of its hold."""

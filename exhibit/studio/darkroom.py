@@ -18,6 +18,7 @@ from exhibit.studio.supply import Standing
 
 _NATURAL_SIDE = 4096  # the most that a layout measures when no size is asked for
 _MANY = 12  # more pictures than this in one layout are each held no larger than they will appear
+_LARGEST_COPY = 600  # pixels: a copy stays in memory, while the picture itself can be paged out
 
 
 @dataclass(frozen=True)
@@ -152,9 +153,8 @@ def _finish(drafts: Sequence[_Draft], finishes: Sequence[Finish]) -> None:
 
 
 def _reduced(draft: _Draft, side: int) -> _Draft:
-    picture, detail = draft.composite.picture, draft.composite.detail
-    # Past twice its sources' detail, a copy would be larger than the picture itself.
-    if side >= max(draft.composite.size) or (detail and side / max(picture.aspect, 1) > 2 * detail):
+    picture = draft.composite.picture
+    if side >= min(picture.side or max(draft.composite.size), _LARGEST_COPY):
         return draft
     patch = picture.whole(side)
     plate = Plate(patch.colour, patch.coverage)

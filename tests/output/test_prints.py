@@ -1,5 +1,7 @@
 import csv
 import io
+import re
+from datetime import datetime
 from xml.etree import ElementTree
 
 import cv2
@@ -12,6 +14,7 @@ from PIL import Image, ImageCms
 import exhibit
 from exhibit.output import stills, strips
 from exhibit.output.rendering import SOFT_PRINTS
+from tests.studio.visitors.kiosk import Kiosk
 
 
 @pytest.fixture
@@ -187,3 +190,12 @@ def test_average_joins_several_pictures_in_a_grid(images, tmp_path):
     assert [row.file for row in result.report.pictures] == ["parts.png"]
     assert (result.count, result.composite.label) == (3, "")
     assert result.composite.picture.aspect > 1.2
+
+
+def test_a_print_of_visitors_only_counts_them(tmp_path):
+    works = {"all": {"finish": "texture", "layout": "row"}}
+    kiosk = Kiosk(tmp_path / "data", works, start=datetime.now())
+    kiosk.join(*range(6), mood="good")
+    exhibit.render(kiosk.show, tmp_path / "out", print=True, size="1x1in", data=kiosk.folder)
+    _, row = (tmp_path / "out/all.sources.csv").read_text("utf-8").splitlines()
+    assert re.fullmatch(r'us,"\d visitors, who are not named",,', row)

@@ -9,8 +9,8 @@ from pydantic import Field
 from exhibit.finish.layouts.layout import Cell, Layout
 from exhibit.finish.layouts.mount import Box
 
-_USUAL_ASPECT = 1.5  # between a screen and a sheet of paper
-_EMPTY_ROW_COST = 1.0  # a last row that is nearly empty is as bad as a shape that is e times off
+_USUAL_ASPECT = 1.6  # between a screen and a sheet of paper
+_RAGGED_COST = 0.25  # of any gap in the last row, against the logarithm of a shape's error
 
 
 class Row(Layout):
@@ -29,7 +29,7 @@ class Grid(Layout):
     shorthand = "columns"
 
     columns: int | None = Field(
-        None, ge=1, description="By default, as many as fill the rows and come near 3:2."
+        None, ge=1, description="By default, as many as fill the rows and come near 16:10."
     )
 
     def places(self, cells: Sequence[Cell], label_room: float) -> list[Box]:
@@ -54,6 +54,7 @@ def _row(cells: Sequence[Cell], top: float, gap: float) -> list[Box]:
 def _best_columns(count: int, aspect: float) -> int:
     def cost(columns: int) -> float:
         shape = columns * aspect / math.ceil(count / columns)
-        return abs(math.log(shape / _USUAL_ASPECT)) + _EMPTY_ROW_COST * (-count % columns) / columns
+        empty = (-count % columns) / columns
+        return abs(math.log(shape / _USUAL_ASPECT)) + (empty and _RAGGED_COST + empty)
 
     return min(range(1, count + 1), key=cost)
