@@ -10,13 +10,14 @@ from typing import Any
 from exhibit.combine.bands import release
 from exhibit.combine.explorer.outlook import Trail
 from exhibit.combine.explorer.sheet import ContactSheet
-from exhibit.core.errors import ExhibitError, Unusable, Vanished
+from exhibit.core.errors import ExhibitError, Vanished
 from exhibit.core.geometry import Array
 from exhibit.core.units import Size
 from exhibit.live.explorer_saving import Destination
 from exhibit.live.messages import Ended
 from exhibit.live.process import Link, log
 from exhibit.show.model import Show
+from exhibit.stage import controls
 from exhibit.stage.explorer.layout import Layout
 from exhibit.stage.explorer.messages import Reset, Shown
 from exhibit.stage.explorer.screens import Screens
@@ -29,7 +30,7 @@ from exhibit.studio.studio import Studio
 _REST = 0.12  # seconds of stillness, after which the picture is made from the originals
 _SHARPENING, _CHANGING = 0.3, 0.8  # seconds of fade
 _NEWS_EVERY = 0.25  # seconds between cards, while loading
-_LOOK_EVERY = 30  # seconds between looks at the folders, for visitors' explorer
+_LOOK_EVERY = 30  # seconds between looks at the folders, while nobody is exploring
 
 
 def run(
@@ -87,10 +88,13 @@ class Explorer:
         try:
             self._finish_looking(now)
         except ExhibitError as error:
-            if self._destination:
+            if not self._destination:
+                self._withdraw(str(error))
+            elif self._screens and self._screens.session.steps:  # so that they can still be saved
+                self._screens.notice, self._fade = str(error), 0
+            else:
                 self._link.send(Ended(error))
                 return False
-            self._withdraw(str(error))
         self._finish_refining()
         self._send(now)
         self._refine(now)
@@ -106,6 +110,8 @@ class Explorer:
         self._touched, self._fade = now, 0
         if screens.press(message) and self._destination:
             screens.notice = self._destination.save(screens.session.steps)
+        if screens.session.gesture and message.key == controls.TOUCH:
+            self._give_up()  # at once, to free the processor for the hand
 
     def _look(self) -> None:
         box = Layout(self._screen, 1, bool(self._destination)).stage.height
@@ -114,7 +120,6 @@ class Explorer:
         )
 
     def _finish_looking(self, now: float) -> None:
-        is_idle = not self._screens or not self._screens.session.can(("undo", None))
         if self._opening and self._opening.done():
             opening, self._opening, self._looked = self._opening, None, now
             originals = opening.result()
@@ -123,18 +128,18 @@ class Explorer:
             if originals.name != self._sheet_name:
                 self._take(originals.name, originals.sheet)
             self._originals = originals
-        elif (
-            is_idle
-            and now - self._looked > _LOOK_EVERY
-            and not (self._opening or self._destination)
-        ):
-            self._look()
+        elif not self._opening and now - self._looked > _LOOK_EVERY:
+            is_in_use = self._destination or (self._screens and self._screens.session.steps)
+            if not (is_in_use and self._originals):
+                self._look()
 
     def _take(self, name: str, sheet: ContactSheet) -> None:
         """Whatever has been done so far is done again on the new sheet."""
         trail = Trail(sheet, self._least)
         session = self._screens.session if self._screens else Session(trail)
-        session.trail, self._sheet_name, self._refining = trail, name, None
+        session.trail, self._sheet_name = trail, name
+        self._give_up()
+        self._refining = None
         self._screens = Screens(
             session, self._screen, self._show.speech, self._title, bool(self._destination)
         )
@@ -150,7 +155,7 @@ class Explorer:
             return
         wanted = self._screens.easel.wanted
         if self._refining and self._refining[0] != next(iter(wanted), None):
-            self._refining[2].set()
+            self._give_up()
         elif not self._refining and wanted and now - self._touched > _REST:
             key, job = next(iter(wanted.items()))
             unwanted = threading.Event()
@@ -163,6 +168,10 @@ class Explorer:
             develop = partial(originals.developed, check_wanted=check_wanted)
             self._refining = key, self._start(partial(job, develop)), unwanted
 
+    def _give_up(self) -> None:
+        if self._refining:
+            self._refining[2].set()
+
     def _finish_refining(self) -> None:
         if not self._screens or not self._refining or not self._refining[1].done():
             return
@@ -172,7 +181,7 @@ class Explorer:
             self._fade = _SHARPENING if self._fade is None else self._fade
         except CancelledError:
             pass
-        except (Vanished, Unusable):  # a file has changed, so drafts must do until the next look
+        except Vanished:  # a file has changed, so drafts must do until the next look
             self._originals = None
             if not self._opening:
                 self._look()

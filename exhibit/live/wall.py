@@ -16,6 +16,7 @@ from exhibit.live.process import Child, Link, log
 from exhibit.show.model import Show
 from exhibit.stage.compositor import Compositor
 from exhibit.stage.director import Director
+from exhibit.stage.explorer.messages import PATIENCE, Shown
 from exhibit.stage.kiosk.attendant import Reply
 from exhibit.stage.kiosk.messages import Joined, Sight, Undone
 from exhibit.stage.playlist import Rehang
@@ -38,6 +39,12 @@ def run(link: Link, show: Show, data: DataFolder, size: Size | None, unseen_will
         link.send(Ended(error))
 
 
+def _booth_basis(show: Show, name: str) -> str:
+    """All of a show that a booth depends on."""
+    series = show.series[name]
+    return repr((series, series.face_space and show.series[series.face_space.series], show.display))
+
+
 class Wall:
     def __init__(self, link: Link, show: Show, data: DataFolder, window: Window, in_window: bool):
         self._link, self._show, self._data = link, show, data
@@ -48,6 +55,7 @@ class Wall:
         self._suspects = Suspects()
         self._engine = Child("engine", self._engine_arguments, _ENGINE_PATIENCE)
         self._booths = {name: self._booth(name) for name in show.cameras}
+        self._explorers = self._start_explorers()
         self._restore(Keepsakes(data.slides, show, screen.size))
         self._revision: Show | None = None
         self._frames = 0
@@ -65,6 +73,15 @@ class Wall:
     def _booth(self, name: str) -> Child:
         return Child("booth", partial(self._booth_arguments, name), _BOOTH_PATIENCE)
 
+    def _start_explorers(self) -> dict[str, Child]:
+        def arguments(series: str) -> tuple[object, ...]:
+            return self._show, series, self._data, self._compositor.upright, None
+
+        return {
+            series: Child("explorer", partial(arguments, series), PATIENCE)
+            for series in self._director.posts
+        }
+
     def _revise(self, show: Show, now: float) -> None:
         earlier, display, self._show, self._revision = self._show, show.display, show, None
         if (display.background, display.rotate) != (
@@ -81,14 +98,13 @@ class Wall:
         self._director.carry_over(before, now)
         booths, self._booths = self._booths, {}
         for name in show.cameras:
-            if repr((show.series[name], display)) == repr(
-                (earlier.series.get(name), earlier.display)
-            ):
+            if name in booths and _booth_basis(show, name) == _booth_basis(earlier, name):
                 self._booths[name] = booths.pop(name)
             else:
                 self._booths[name] = self._booth(name)
-        for booth in booths.values():
-            booth.stop()
+        for child in (*booths.values(), *self._explorers.values()):
+            child.stop()
+        self._explorers = self._start_explorers()
 
     def _booth_arguments(self, name: str) -> tuple[object, ...]:
         """A booth that starts again has seen nobody, and been asked for nothing."""
@@ -110,12 +126,12 @@ class Wall:
         try:
             while self._window.size == self._size:
                 now = time.monotonic()
-                for press in self._window.presses():
+                for press in self._window.presses(drags=bool(self._explorers)):
                     upright = press.at and self._compositor.upright_point(*press.at)
                     if not self._director.press(replace(press, at=upright), now):
                         return False
                 self._listen(now)
-                if self._revision and not self._director.visit_step:  # a visit is never cut short
+                if self._revision and not self._director.is_in_use:  # a visit is never cut short
                     self._revise(self._revision, now)
                 shot = self._director.at(now, datetime.now())
                 self._ask()
@@ -130,7 +146,7 @@ class Wall:
                 time.sleep(max(0, due - time.monotonic()))
             return True
         finally:
-            for child in (self._engine, *self._booths.values()):
+            for child in (self._engine, *self._booths.values(), *self._explorers.values()):
                 child.stop()
 
     def _listen(self, now: float) -> None:
@@ -145,6 +161,10 @@ class Wall:
                 self._link.send(message)
             elif isinstance(message, Reply):
                 director.attendant.hear(message, now)
+        for name, explorer in self._explorers.items():
+            for message in explorer.poll(now):
+                if isinstance(message, Shown):
+                    director.hear_explorer(name, message, now)
         for name, booth in self._booths.items():
             if not director.is_open:
                 booth.stop()  # out of hours, the camera is off
@@ -159,6 +179,8 @@ class Wall:
         self._engine.send_all(self._director.attendant.outbox)
         for name, kiosk in self._director.kiosks.items():
             self._booths[name].send_all(kiosk.visit.outbox)
+        for name, post in self._director.posts.items():
+            self._explorers[name].send_all(post.outbox)
 
     def _tell(self, now: float) -> None:
         director = self._director

@@ -54,7 +54,7 @@ def append_work(file: Path, stem: str, work: Mapping[str, Any]) -> str:
     taken = set(map(plain, before.works))
     name = next(each for n in itertools.count(1) if plain(each := f"{stem}-{n}") not in taken)
     # A show with no works plays one for each series, which must now be written out.
-    unsaid = {} if _part(before.written, "works") else {n: {"series": n} for n in before.works}
+    unsaid = {} if _part(before.written, "works") else {n: {"series": n} for n in before.series}
     text = file.read_bytes().decode()
     mark, ending = _MARK * text.startswith(_MARK), "\r\n" if "\r\n" in text else "\n"
     text = text.removeprefix(_MARK)

@@ -7,6 +7,8 @@ from exhibit.show.kiosk import Every
 from exhibit.show.model import Show
 from exhibit.stage import controls
 from exhibit.stage.controls import Press
+from exhibit.stage.explorer.messages import Shown
+from exhibit.stage.explorer.post import Post
 from exhibit.stage.kiosk.attendant import Attendant
 from exhibit.stage.kiosk.messages import Joined, Missed, Sight, Undone, View
 from exhibit.stage.kiosk.panel import Layout
@@ -53,6 +55,7 @@ class Director:
                 visit, layout = Visit(series), Layout(screen, series.aspect or _PORTRAIT)
                 screens = Screens(visit, series, layout, show.speech)
                 self.kiosks[name] = Kiosk(visit, screens, layout, principal_work(show, name))
+        self.posts = {entry.explore: Post() for entry in show.playlist if entry.explore}
         self.faults: dict[str, str] = {}
         """By series, the line of wording that says why its camera takes nothing."""
         self.is_open = True
@@ -91,9 +94,20 @@ class Director:
             else:
                 kiosk.visit.hear(news, now)
 
+    def hear_explorer(self, series: str, news: Shown, now: float) -> None:
+        self.posts[series].hear(news, now)
+        self.playlist.explorers.pop(series, None)
+        self.playlist.explorers |= {series: news.slide} if news.is_ready else {}
+
     def press(self, press: Press, now: float) -> bool:
         """False to quit. Where there is a kiosk, every key without Ctrl belongs to the visitor."""
         if not press.released and self.attendant.press(press, now):
+            return True
+        has_screen = self._holder is self.playlist or isinstance(self._holder, Post)
+        if press.at and has_screen and (series := self.playlist.explored):
+            self.posts[series].press(press, now)
+            return True
+        if press.key == controls.DRAG:
             return True
         closing = press.key == controls.CLOSE and self._in_window
         if self.kiosks and not (press.control or closing):
@@ -111,7 +125,10 @@ class Director:
         return True
 
     def at(self, now: float, clock: datetime) -> Shot:
-        hours, active = self._show.display.hours, self._active()
+        hours, active, post = self._show.display.hours, self._active(), self._post_in_use(now)
+        if post and not active and not self.attendant.shot(now):
+            self._holder = post
+            return post.shot
         self.is_open = not hours or bool(active) or any(each.hold(clock) for each in hours)
         for kiosk in [active] if active else self.kiosks.values() if self.is_open else ():
             kiosk.visit.tick(now)
@@ -149,6 +166,17 @@ class Director:
             words = " \N{MIDDLE DOT} ".join(self._show.speech.line(fault)) if fault else ""
             self._notice = fault, (self._screen.corner_note(words),) if words else ()
         return self._notice[1]
+
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self._active()) or isinstance(self._holder, Post)
+
+    def _post_in_use(self, now: float) -> Post | None:
+        for series, post in self.posts.items():
+            post.tick(now)
+            if series != self.playlist.explored:
+                post.leave()
+        return next((post for post in self.posts.values() if post.touched is not None), None)
 
     def _active(self) -> Kiosk | None:
         return next(

@@ -58,6 +58,8 @@ class Playlist:
     def __init__(self, entries: Sequence[Entry], display: Display, opening: Slide) -> None:
         self._entries, self._display = entries, display
         self.works: dict[str, dict[str, Hanging]] = {entry.work: {} for entry in entries}
+        self.explorers: dict[str, Slide] = {}
+        """By series, what each explorer that is ready shows in place of its entry's work."""
         self.position: Position | None = None
         self.paused = False
         self._opening, self._shot = opening, Shot(opening)
@@ -80,6 +82,12 @@ class Playlist:
     def showing(self) -> tuple[str, str] | None:
         """The work and group."""
         return self.position and (self._entries[self.position[0]].work, self.position[1])
+
+    @property
+    def explored(self) -> str | None:
+        """The series whose explorer is showing."""
+        series = self.position and self._entries[self.position[0]].explore
+        return series if series in self.explorers else None
 
     def at(self, now: float) -> Shot:
         slide = self._slide(self.position)
@@ -143,12 +151,17 @@ class Playlist:
         return [
             (index, name, number)
             for index, entry in enumerate(self._entries)
-            for name, hanging in self.works[entry.work].items()
+            for name, hanging in self._hangings(entry).items()
             for number in range(len(hanging.slides))
         ]
 
+    def _hangings(self, entry: Entry) -> dict[str, Hanging]:
+        if entry.explore in self.explorers:
+            return {"": Hanging((self.explorers[entry.explore],))}
+        return self.works[entry.work]
+
     def _slide(self, position: Position | None) -> Slide | None:
-        hanging = position and self.works[self._entries[position[0]].work].get(position[1])
+        hanging = position and self._hangings(self._entries[position[0]]).get(position[1])
         return (
             hanging.slides[position[2]]
             if position and hanging and position[2] < len(hanging.slides)

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
 from exhibit.combine.explorer.blending import Blend, plate_of
 from exhibit.combine.explorer.sheet import ContactSheet
 from exhibit.core.draw import Layer, draw
-from exhibit.core.errors import ExhibitError, Mistake
+from exhibit.core.errors import ExhibitError, Unusable
 from exhibit.core.geometry import Region
 from exhibit.core.picture import Plate
 from exhibit.core.units import Size, fitted
@@ -22,11 +24,6 @@ from exhibit.studio.studio import Studio
 
 _HELD_BYTES = 500_000_000  # of layers, so that the next view need not decode them again
 _OVERSAMPLING = 1.5  # layering more finely than this, over the sources' own detail, adds nothing
-
-
-def check_explorable(show: Show, series: str) -> None:
-    if show.series[series].has_visitors:
-        raise Mistake(f"'{series}' holds visitors, who are kept only as sums and never explored")
 
 
 def last_sheet(show: Show, series: str) -> tuple[str, ContactSheet] | None:
@@ -46,9 +43,8 @@ def _bookmark(show: Show, series: str) -> Path:
 class Originals:
     def __init__(self, studio: Studio, series: str, box: Size) -> None:
         """Brings the series up to date with its folders, which may take long."""
-        check_explorable(studio.show, series)
         collection = studio.settle(series)
-        assert isinstance(collection, Collection)
+        assert isinstance(collection, Collection), "visitors are never explored"
         frame, members = collection.layering.frame, collection.layering.members
         if not frame or not members:
             raise ExhibitError(studio.report().why_empty(series))
@@ -80,8 +76,12 @@ class Originals:
             if layer := self._held.pop(row, None):
                 return self._held.setdefault(row, layer)  # now the latest used
         member = self._members[row]
-        with self._reading.opened(member.item) as source:
-            layer = draw(source, member.placed.placement, self._region)
+        try:
+            with self._reading.opened(member.item) as source:
+                layer = draw(source, member.placed.placement, self._region)
+        except Unusable:  # damage that its thumbnail did not meet
+            nothing = np.zeros(self._region.size[::-1], np.uint8)
+            layer = Layer(nothing, nothing)
         layer = Layer(layer.pixels.copy(), layer.weight)  # it may be a view of a large image
         with self._lock:
             self._bytes += 0 if row in self._held else _bytes(layer)

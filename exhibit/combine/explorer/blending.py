@@ -50,16 +50,16 @@ class Blend:
         return Bends(parts) if parts else None
 
     def draft(self) -> Plate:
-        return plate_of(self._moment(1), self.bend())
+        return plate_of(self._mean(), self.bend())
 
     def spread(self) -> Array:
         """How much the members differ at each pixel of a thumbnail: an RMS, from 0 to 0.5."""
-        mean, square = self._moment(1), self._moment(2)
+        mean, square = self._mean(), self._mean(_squared)
         cover = np.maximum(mean[..., 3:], 1e-6)
         variance = square[..., :3] / cover - (mean[..., :3] / cover) ** 2
         return np.sqrt(variance.mean(axis=2).clip(0))
 
-    def _moment(self, power: int) -> Array:
+    def _mean(self, of: Callable[[Array], Array] = np.asarray) -> Array:
         members, weights = self.weighting.members, self.weighting.weights
         width, height = self.sheet.size
         total = np.zeros(height * width * 4, np.float32)
@@ -69,9 +69,9 @@ class Blend:
             if self.anchors:
                 for thumbnail, steps in zip(thumbnails, self._steps(members[some]), strict=True):
                     thumbnail[:] = _moved(thumbnail, self._thumbnail_warp.positions(steps))
-            values = thumbnails.reshape(len(thumbnails), -1).astype(np.float32)
-            total += weights[some] @ (values if power == 1 else values**power)
-        return total.reshape(height, width, 4) / np.float32(255**power * weights.sum())
+            values = of(thumbnails.astype(np.float32))
+            total += weights[some] @ values.reshape(len(values), -1)
+        return total.reshape(height, width, 4) / np.float32(255 * weights.sum())
 
     def developed(
         self,
@@ -160,6 +160,11 @@ def bent(total: Array, bend: Bend | None, blank: Blank = np.zeros) -> Array:
         result[rows] = plane.draw(_band(size, rows)).clip(0)
         release(total, result)
     return result
+
+
+def _squared(thumbnails: Array) -> Array:
+    """Coverage stays a single factor."""
+    return thumbnails**2 / np.maximum(thumbnails[..., 3:], 1)
 
 
 def _add(layer: Layer, share: float, colour: Array, reach: Array) -> None:

@@ -31,10 +31,10 @@ class Wish:
 
     def distances(self, sheet: ContactSheet) -> Array:
         rows = sheet.traits.reshape(-1, 1, sheet.traits.shape[-1])
-        total = np.zeros(rows.shape[1:], np.float32)
+        total, wanted = np.zeros(rows.shape[1:], np.float32), np.empty(rows.shape[1:], np.uint8)
         for place, value in zip(self.places.tolist(), self.values.tolist(), strict=True):
-            gap = cv2.absdiff(rows[place], np.full_like(rows[place], round(value)))
-            cv2.accumulateSquare(gap, total)
+            wanted.fill(round(value))
+            cv2.accumulateSquare(cv2.absdiff(rows[place], wanted), total)
         return np.sqrt(total[0])
 
 
@@ -58,10 +58,9 @@ def traits_under(sheet: ContactSheet, stroke: Stroke, members: Array) -> tuple[A
     return places, rows[places[:, None], members].T.astype(np.float32)
 
 
-def for_mode(places: Array, everyone: Array, mode: Array) -> Wish:
-    """From the traits under a stroke, and the rows that make up one mode of them."""
-    usual = everyone.mean(axis=0)
-    return Wish(places, (usual + _BEYOND * (everyone[mode].mean(axis=0) - usual)).clip(0, 255))
+def for_mode(places: Array, usual: Array, centre: Array) -> Wish:
+    """From the mean traits under a stroke: of all the members, and of one mode of them."""
+    return Wish(places, (usual + _BEYOND * (centre - usual)).clip(0, 255))
 
 
 def _places(cells: Array, traits: range) -> Array:

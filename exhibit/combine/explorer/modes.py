@@ -19,7 +19,7 @@ _LEAST_MODE = 0.2  # of an even share; a smaller group is only outliers that res
 
 
 def region_modes(rows: Array, count: int) -> list[Array]:
-    """The rows of each mode, the largest first.
+    """The rows of each mode.
 
     This is k-means started by bisection, not at random, so modes hold still as a stroke grows.
     """
@@ -37,7 +37,7 @@ def region_modes(rows: Array, count: int) -> list[Array]:
         shares = (np.unique(labels)[:, None] == labels).astype(np.float32)
         centres = shares @ rows / shares.sum(axis=1, keepdims=True)
         labels = ((centres**2).sum(axis=1) - 2 * rows @ centres.T).argmin(axis=1)
-    return sorted((np.flatnonzero(labels == n) for n in np.unique(labels)), key=len, reverse=True)
+    return [np.flatnonzero(labels == n) for n in np.unique(labels)]
 
 
 def _spread(rows: Array) -> float:

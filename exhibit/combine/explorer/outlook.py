@@ -10,7 +10,7 @@ from exhibit.combine.explorer import brushes
 from exhibit.combine.explorer.anchors import Anchor, Pull, spans_between
 from exhibit.combine.explorer.blending import Blend
 from exhibit.combine.explorer.modes import region_modes, sorted_into_modes
-from exhibit.combine.explorer.sheet import ContactSheet
+from exhibit.combine.explorer.sheet import ContactSheet, crispness
 from exhibit.combine.explorer.steps import (
     MOST_OFFERS,
     Breadth,
@@ -35,16 +35,18 @@ from exhibit.core.geometry import Array
 _FEWEST = 6  # images that gestures narrow a view to
 _STROKE_KEEPS = 2.2  # times the root of the number of images
 _NARROWING = 0.85  # what each further stroke keeps
-_PIN_KEEPS, _MODE_KEEPS = 0.5, 0.7
+_PIN_KEEPS, _MODE_KEEPS = 0.5, 0.6
 _TYPICALITY = 0.4  # the say that being typical of a mode has, against a stroke's
-_MODES_FROM = 400  # members, among whom the modes of a region are sought
+_MODES_FROM = 320  # members, among whom the modes of a region are sought
 _A_MODE_NEEDS = 6  # members, on average
+_POPULARITY = 0.1  # the crispest mode is offered first, unless it is far rarer than the next
 _MOST_STROKE_ANCHORS = 4
 _QUICK, _QUICK_PINNED = 128, 40  # members in a draft
 
 # Fractions of the canvas's longer side.
 _PIN_RADIUS, _PIN_REACH, _PIN_SPAN = 0.1, 0.1, 0.25
 _STROKE_REACH, _STROKE_RADII = 0.025, (0.06, 0.2)
+_MODE_RADIUS, _MODE_REACH, _MODE_SPAN = 0.24, 0.07, 0.4
 _DRAG_SPAN = 0.16
 
 
@@ -131,14 +133,15 @@ class Outlook:
         among = self.pool[cheapest(self.costs, min(_MODES_FROM, round(2 * self.keep)))]
         places, rows = brushes.traits_under(self.sheet, stroke, among)
         found = region_modes(rows, min(MOST_OFFERS, len(among) // _A_MODE_NEEDS))
-        modes = [mode for mode in found if len(mode) >= max(self.least, 2)] or [
-            np.concatenate(found)
-        ]
-        wish = brushes.for_mode(places, rows, modes[min(stroke.mode, len(modes)) - 1])
-        offers = []
+        modes = [mode for mode in found if len(mode) >= max(self.least, 2)]
+        modes = modes or [np.arange(len(among))]
+        modes.sort(key=lambda mode: -crispness(rows[mode].mean(axis=0)) * len(mode) ** _POPULARITY)
+        usual, wishes, offers = rows.mean(axis=0), [], []
         for mode in modes:
-            gaps = np.square(rows[mode] - brushes.for_mode(places, rows, mode).values).sum(axis=1)
+            wishes.append(brushes.for_mode(places, usual, rows[mode].mean(axis=0)))
+            gaps = np.square(rows[mode] - wishes[-1].values).sum(axis=1)
             offers.append(Weighting.even(among[mode[np.argsort(gaps, kind="stable")]]))
+        wish = wishes[min(stroke.mode, len(wishes)) - 1]
         return replace(self._granting(wish)._anchored(stroke), offers=tuple(offers))
 
     def _anchored(self, stroke: Stroke) -> "Outlook":
@@ -189,8 +192,23 @@ class Outlook:
             if (inside := sorting.labels == label).sum() >= self.least:
                 costs = _TYPICALITY * standardised(sorting.distances[inside])
                 mode = replace(self, pool=members[inside], costs=costs, is_steered=False)
-                modes.append(mode._keeping(_MODE_KEEPS * len(costs)))
+                modes.append(mode._keeping(_MODE_KEEPS * len(costs))._gathered())
         return replace(self, modes=tuple(modes) or (self,)).entered(split.mode)
+
+    def _gathered(self) -> "Outlook":
+        """A mode's members are registered on each other, unless something finer holds them."""
+        if self.pins or self.stroked or self.sheet.reference:
+            return self
+        middle = np.full(2, 0.5)
+        anchor = Anchor(
+            self.sheet,
+            self.weighting,
+            middle,
+            radius=_MODE_RADIUS,
+            reach=_MODE_REACH,
+            span=_MODE_SPAN,
+        )
+        return replace(self, stroked=(anchor,))
 
     def entered(self, mode: int | None) -> "Outlook":
         return self.modes[min(mode, len(self.modes)) - 1] if mode else self

@@ -22,14 +22,14 @@ TRAITS = EDGES.stop
 """What the map holds for each cell, a byte each."""
 
 # The gains set how much each trait counts: where there is structure, it outweighs colour.
-_LAB_GAIN = np.array([1, 1.5, 1.5], np.float32)
+_LAB_GAIN = np.array([0.6, 0.9, 0.9], np.float32)
 _RELIEF_GAIN = 420
 _EDGE_GAIN = 170
 _SURROUND = 3  # pixels, within which light is taken to be even
 _DARK = 40  # levels added to the surround, so that noise in shadows is not taken for relief
 _MIDDLE = 128
 _LAB_ZERO = np.array([0, _MIDDLE, _MIDDLE], np.float32)
-_BLANK = np.array([50, _MIDDLE, _MIDDLE, _MIDDLE, *[0] * DIRECTIONS], np.float32)
+_BLANK = np.array([30, _MIDDLE, _MIDDLE, _MIDDLE, *[0] * DIRECTIONS], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +81,11 @@ def colour_traits(rgb: Array) -> Array:
     return cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab) * _LAB_GAIN + _LAB_ZERO
 
 
+def crispness(traits: Array) -> float:
+    """How much relief is left in a mean of the traits of some cells."""
+    return float(np.abs(traits.reshape(-1, TRAITS)[:, RELIEF] - _MIDDLE).mean())
+
+
 def _traits(pixels: Array, cover: Array) -> Array:
     grey = as_grey(pixels).astype(np.float32)
     surround = cv2.GaussianBlur(grey, (0, 0), _SURROUND)
@@ -88,7 +93,7 @@ def _traits(pixels: Array, cover: Array) -> Array:
     across, down = (cv2.Sobel(grey, -1, n, 1 - n) / light for n in (1, 0))
     strength, angle = cv2.cartToPolar(across, down)
     edges = [
-        strength * np.cos(angle - np.float32(np.pi * n / DIRECTIONS)) ** 4
+        strength * (np.cos(angle - np.float32(np.pi * n / DIRECTIONS)) ** 2) ** 2
         for n in range(DIRECTIONS)
     ]
     traits = np.dstack(

@@ -17,6 +17,7 @@ _SUBPIXEL = 4  # bits
 _LIGHT, _DARK = (255, 250, 240), (20, 20, 20)
 
 
+@lru_cache(maxsize=128)
 def words(
     lettering: Lettering, text: str, size: int, room: Size, strength: float, justify: Justify
 ) -> Array:
@@ -36,7 +37,7 @@ def button(
     face = swatch(lettering, size, own.background).copy()
     (width, height), strength = size, 0.95 if able else 0.25
     parts = [_emblem(own, emblem, max(2, round(height * 0.4)), strength)] if emblem else []
-    room = max(1, width - type_size), max(1, height * 9 // 10 - sum(map(len, parts)))
+    room = max(1, width - type_size // 2), max(1, height * 9 // 10 - sum(map(len, parts)))
     parts += [words(own, text, type_size, room, strength, "center")] if text else []
     y = (height - sum(map(len, parts))) // 2
     for part in parts:

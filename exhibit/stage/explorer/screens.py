@@ -92,6 +92,8 @@ class Screens:
     def slide(self) -> Slide:
         self._tiles, self.buttons, self.easel.wanted, self._is_drawn = [], {}, {}, True
         outlook = self.session.outlook
+        if self._for_curator:
+            self._strips(outlook)
         if self.session.split:
             self._modes(outlook)
         else:
@@ -99,8 +101,6 @@ class Screens:
         self._heading(outlook)
         self._choices(outlook)
         self._actions()
-        if self._for_curator:
-            self._strips(outlook)
         return Slide(tuple(self._tiles))
 
     def _picture(self, outlook: Outlook) -> None:

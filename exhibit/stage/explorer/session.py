@@ -82,6 +82,8 @@ class Session:
         if name == "breadth":
             if self.split or self.is_full:
                 return False
+            if self.gesture:  # there is no time to find out
+                return True
             widened = self.trail.at(self._widened(value)).weighting
             return len(widened.members) != len(self.outlook.weighting.members)
         return {
