@@ -2,14 +2,23 @@
 
 from .core.errors import ExhibitError as ExhibitError
 from .core.errors import Mistake as Mistake
+from .curate.arrays import prototypes as prototypes
+from .curate.checking import check as check
+from .curate.drafting import new as new
+from .curate.drafting import show_of as show_of
+from .curate.packing import pack as pack
+from .curate.proof import proof as proof
 from .live.demo import demo as demo
 from .live.desk import approve as approve
 from .live.doctor import doctor as doctor
+from .live.explorer_window import explore as explore
 from .live.player import play as play
 from .live.service import service as service
 from .live.status import status as status
+from .output.analysis import analyze as analyze
 from .output.edition import freeze as freeze
 from .output.film import film as film
+from .output.labelling import label as label
 from .output.rendering import average as average
 from .output.rendering import render as render
 from .show.loading import load_show as load_show

@@ -2,7 +2,7 @@
 
 import typer
 
-from exhibit.cli import attending, keeping, making, playing
+from exhibit.cli import attending, curating, exploring, keeping, making, playing, studying
 
 app = typer.Typer(
     help="Aligns a collection of images and layers it into one picture, as stills or live.",
@@ -12,5 +12,5 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for module in (playing, making, attending, keeping):
+for module in (playing, making, curating, exploring, studying, attending, keeping):
     app.add_typer(module.commands)

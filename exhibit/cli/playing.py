@@ -41,7 +41,12 @@ def demo(
 
 @commands.command()
 def play(
-    show: ShowFile, window: Window = None, duration: Duration = None, data: DataFolder = None
+    show: Annotated[
+        Path, typer.Argument(metavar="SHOW", help="A show file, or a folder of images.")
+    ],
+    window: Window = None,
+    duration: Duration = None,
+    data: DataFolder = None,
 ) -> None:
     """Play a show on the whole screen, taking in new files as they come.
 
@@ -49,7 +54,9 @@ def play(
 
     Example: exhibit play autumn.yaml --window 1280x720
     """
-    exhibit.play(show, window=window, duration=duration, data=data)
+    with progress_bars() as progress:
+        played = exhibit.show_of(show, progress=progress) if show.is_dir() else show
+    exhibit.play(played, window=window, duration=duration, data=data)
 
 
 @commands.command()
