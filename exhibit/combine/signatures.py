@@ -42,7 +42,8 @@ def glow_range(spectra: Array) -> tuple[float, float]:
     return min(float(np.percentile(logs, 2)), max(peak - _LEAST_DECADES, np.log10(FLOOR))), peak
 
 
-def glow(spectrum: Array, black: float, white: float, side: int = _FINE_SIDE) -> Picture:
+def glow(spectrum: Array, tones: tuple[float, float], side: int = _FINE_SIDE) -> Picture:
+    black, white = tones
     shown = (_enlarged(np.log10(spectrum), len(spectrum) / 2, side) - black) / max(white - black, 1)
     return Plate(_coloured(shown.clip(0, 1) ** 0.85 * _disc(side), _NIGHT))
 

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from exhibit.core.geometry import Array
+from exhibit.core.pixels import size_of
 from exhibit.measure.spectrum import lightness, resampled
 
 CELLS = 4
@@ -16,19 +17,22 @@ _FINEST = 0.3  # cycles a pixel
 _SCALE_STEP = 1.85
 _RADIAL_SHARPNESS, _ANGULAR_SHARPNESS = 3.5, 2 * np.pi
 _LIGHTING = 1 / 20  # of the side: the blur that stands for uneven light
+_DARKEST = 1 / 255
 _LEAST_CONTRAST = 0.2  # in log lightness, so that a clear sky's noise is not raised to texture
 
 
 def evened(grey: Array) -> Array:
     """Log lightness less its local mean, over its local contrast: blind to light and exposure."""
-    detail = np.log1p(255 * np.maximum(grey, 0))
-    detail -= _blurred(detail)
-    return detail / (_LEAST_CONTRAST + np.sqrt(np.abs(_blurred(detail * detail))))
+    detail = cv2.log(np.abs(grey) + np.float32(_DARKEST))  # enlarging may overshoot black
+    detail -= cv2.resize(_blurred(detail), size_of(grey))
+    gain = 1 / (_LEAST_CONTRAST + np.sqrt(np.abs(_blurred(np.square(detail)))))
+    detail *= cv2.resize(gain, size_of(grey))
+    return detail
 
 
 def _blurred(plane: Array) -> Array:
-    small = cv2.GaussianBlur(resampled(plane, (32, 32)), (0, 0), 32 * _LIGHTING)
-    return cv2.resize(small, plane.shape[::-1])
+    """It is kept small, as it has no detail."""
+    return cv2.GaussianBlur(resampled(plane, (32, 32)), (0, 0), 32 * _LIGHTING)
 
 
 def gist(grey: Array, side: int) -> Array:

@@ -1,8 +1,9 @@
 """Power spectra and their power law, after Torralba and Oliva (2003).
 
-Frequencies are in cycles per image. A spectrum is square, with frequency 0 at [side // 2] * 2.
+Frequencies are in cycles per image. A spectrum is square, with 0 in row and column side // 2.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cache
 
@@ -37,13 +38,19 @@ class PowerLaw:
     @classmethod
     def fit(cls, profile: Array, side: int = SIDE) -> "PowerLaw":
         """To the power in each of `RINGS`, of an image that had so many pixels a side."""
-        fitted = slice(max(2, np.count_nonzero(min(side, SIDE) * _FITTED_SHARE > RINGS)))
-        x, y = np.log(RINGS[fitted] / PIVOT), np.log(profile[fitted] + FLOOR)
-        rise = (x - x.mean()) @ y / (len(x) * x.var())
-        return cls(float(-rise), float(np.exp((y.mean() - rise * x.mean()) / 2)))
+        rise, level = (_line_fitter(side) @ np.log(profile + FLOOR)).tolist()
+        return cls(-rise, math.exp(level / 2))
 
     def at(self, frequencies: Array) -> Array:
         return self.amplitude**2 * (frequencies / PIVOT) ** -self.slope
+
+
+@cache
+def _line_fitter(side: int) -> Array:
+    """Least squares as a matrix, from the rings' log powers to a slope and a level."""
+    fitted = np.less(RINGS, max(min(side, SIDE) * _FITTED_SHARE, 2 * RINGS[0]))
+    trust = fitted * np.sqrt(RINGS)  # an inner ring holds few frequencies, and is noisy
+    return np.linalg.pinv(np.vander(np.log(RINGS / PIVOT), 2) * trust[:, None]) * trust
 
 
 def lightness(pixels: Array) -> Array:
@@ -52,6 +59,8 @@ def lightness(pixels: Array) -> Array:
 
 
 def resampled(plane: Array, size: tuple[int, int]) -> Array:
+    if size_of(plane) == size:
+        return plane
     shrinks = size[0] * size[1] < plane.shape[0] * plane.shape[1]
     return cv2.resize(plane, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC)
 
@@ -72,9 +81,11 @@ def power(square: Array, weight: Array | None = None) -> Array:
         window = window * weight
     mean = np.vdot(square, window) / max(window.sum(), FLOOR)
     transform = cv2.dft((square - np.float32(mean)) * window, flags=cv2.DFT_COMPLEX_OUTPUT)
-    squares = cv2.mulSpectrums(transform, transform, 0, conjB=True)[..., 0]
+    np.square(transform, out=transform)
+    squares = transform[..., 0] + transform[..., 1]
     squares[0, 0] = (squares[0, 1] + squares[1, 0]) / 2  # the hole that the mean has left
-    return np.fft.fftshift(squares) / (energy * square.size)
+    squares *= 1 / (energy * square.size)
+    return np.fft.fftshift(squares)
 
 
 def whole_power(layer: Layer) -> Array:
@@ -116,7 +127,8 @@ def polar(spectrum: Array) -> Array:
 
 def radial(by_orientation: Array) -> Array:
     """From `polar`, the mean power in each ring."""
-    return np.average(by_orientation, axis=1, weights=_polar_cells()[1])
+    counts = _polar_cells()[1]
+    return (by_orientation * counts).sum(axis=1) / counts.sum(axis=1)
 
 
 def frequencies(side: int) -> tuple[Array, Array]:

@@ -32,11 +32,11 @@ def texture(square: Array) -> Array:
 def _windowed_powers(plane: Array) -> Array:
     """Shaped (window, octave, direction). At this size, matrices are quicker than the FFT."""
     across, down, pools = _tables()
-    blocks = sliding_window_view(plane, (_BLOCK, _BLOCK))[::_HOP, ::_HOP] * round_window(_BLOCK)
-    rows = (blocks.reshape(-1, _BLOCK) @ across).view(np.complex64)
-    transform = down @ rows.reshape(-1, _BLOCK, rows.shape[1])
-    squares = np.square(transform.real) + np.square(transform.imag)
-    return (squares.reshape(len(squares), -1) @ pools).reshape(-1, _OCTAVES, _DIRECTIONS)
+    blocks = sliding_window_view(plane, (_BLOCK, _BLOCK))[::_HOP, ::_HOP].transpose(2, 0, 1, 3)
+    windowed = np.multiply(blocks, round_window(_BLOCK)[:, None, None], order="C")
+    rows = (windowed.reshape(-1, _BLOCK) @ across).view(np.complex64)
+    parts = (down @ rows.reshape(_BLOCK, -1)).view(np.float32).reshape(_BLOCK, -1, across.shape[1])
+    return (np.square(parts, out=parts) @ pools).sum(axis=0).reshape(-1, _OCTAVES, _DIRECTIONS)
 
 
 @cache
@@ -48,4 +48,9 @@ def _tables() -> tuple[Array, Array, Array]:
     turned = waves**2 * np.exp(-2j * np.pi * np.arange(_DIRECTIONS) / _DIRECTIONS)
     off_direction = np.angle(turned) * _DIRECTIONS / (2 * np.pi)
     pools = np.exp(-3 * (off_octave**2 + off_direction**2)).reshape(len(waves), -1).round(6)
-    return across.view(np.float32), down, (pools / pools.sum(axis=0)).astype(np.float32)
+    pools = (pools / pools.sum(axis=0)).repeat(2, axis=0)  # for the real and the imaginary part
+    return (
+        across.view(np.float32),
+        down,
+        pools.astype(np.float32).reshape(_BLOCK, -1, pools.shape[1]),
+    )

@@ -26,8 +26,8 @@ from exhibit.studio.workshop import Progress, Workshop
 
 MOST_CATEGORIES = 24
 OTHERS = "all others"
-_COMPONENTS, _SAMPLE = 8, 300
-_PICTURE_SIDE = 360
+_COMPONENTS, _SAMPLE = 8, 256
+_PICTURE_SIDE = 320
 _PAGE_START = "<!doctype html>\n<!-- exhibit analyze -->"
 
 
@@ -116,7 +116,7 @@ def _page(categories: Sequence[_Category], logs: Array, workshop: Workshop) -> s
         return {
             "name": category.name,
             "count": len(category.fields),
-            "glow": _embedded(signatures.glow(category.spectrum, *tones, _PICTURE_SIDE)),
+            "glow": _embedded(signatures.glow(category.spectrum, tones, _PICTURE_SIDE)),
             "contours": _embedded(signatures.Contours(category.spectrum, reach, _PICTURE_SIDE)),
             **{name: np.median(category.column(name)) for name in SCENE_BANDS},
         }

@@ -64,13 +64,13 @@ class Spectrum(Scaled):
         no_variety = [np.zeros((1, 1), np.float32)]
         return {str(number): each for number, each in enumerate(found or no_variety, 1)}
 
-    def measure(self, groups: Iterable[Group]) -> tuple[float, ...]:
+    def measure(self, groups: Iterable[Group]) -> tuple[float, float] | float | None:
         if self.components:
-            return ()
+            return None
         spectra = np.array([self._spectra(group) for group in groups])
         if self.view == "glow":
             return signatures.glow_range(spectra)
-        return (signatures.contour_reach(spectra),)
+        return signatures.contour_reach(spectra)
 
     def pictures(self, group: Group) -> dict[str, Picture]:
         aspect = group.size[0] / group.size[1]
@@ -80,9 +80,9 @@ class Spectrum(Scaled):
         spectra, scale = self._spectra(group), self.scale(group)
         drawn = signatures.glow if self.view == "glow" else signatures.Contours
         if not self.grid:
-            return {"": signatures.spread([[drawn(spectra[0, 0], *scale)]], aspect)}
+            return {"": signatures.spread([[drawn(spectra[0, 0], scale)]], aspect)}
         side = signatures.overlay_side(self.grid)
-        rows = [[drawn(each, *scale, side=side) for each in row] for row in spectra]
+        rows = [[drawn(each, scale, side) for each in row] for row in spectra]
         return {"": signatures.Overlay(group.mean_plate(), signatures.spread(rows, aspect))}
 
     def _spectra(self, group: Group) -> Array:
