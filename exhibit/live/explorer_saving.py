@@ -12,7 +12,7 @@ from exhibit.combine.explorer.steps import Step
 from exhibit.core.errors import ExhibitError
 from exhibit.core.names import safe_name
 from exhibit.live.process import log
-from exhibit.show.appending import Inline, append_work, written
+from exhibit.output.appending import Inline, append_work, written
 from exhibit.show.loading import load_show, make_show
 from exhibit.store.files import replacing
 

@@ -1,7 +1,7 @@
 import pytest
 
 from exhibit import ExhibitError, load_show
-from exhibit.show.appending import Inline, append_work
+from exhibit.output.appending import Inline, append_work
 
 WORK = {"series": "a", "method": {"view": {"steps": [Inline(pin={"at": [0.5, 0.25]})]}}}
 
