@@ -1,14 +1,14 @@
 """Room on disk for what is too large to hold. Its files have no names, so they outlive nothing."""
 
 import math
+import os
 import tempfile
 import threading
 import weakref
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
 from typing import IO, Any
 
 import numpy as np
@@ -25,7 +25,7 @@ MEMORY_FOR_CANVASES = 500_000_000  # bytes; what lies past it is paged to disk
 class Scratch:
     def __init__(self) -> None:
         self._held: weakref.WeakValueDictionary[int, Array] = weakref.WeakValueDictionary()
-        self._gaps: dict[int, list[int]] = defaultdict(list)
+        self._local = threading.local()
         self._lock = threading.Lock()
 
     def blank(self, shape: tuple[int, ...], depth: Any) -> Array:
@@ -44,36 +44,43 @@ class Scratch:
             return np.memmap(file, depth, "r+", shape=shape)
 
     def shelve(self, layer: Layer) -> "Shelved":
-        weight = None if layer.weight is None else self._write(layer.weight)
-        return Shelved(self._write(layer.pixels), weight)
+        """Each thread has a file of its own, so that none waits while another writes."""
+        with _explained():
+            if not hasattr(self._local, "shelf"):
+                self._local.shelf = _Shelf()
+            shelf = self._local.shelf
+            weight = None if layer.weight is None else shelf.write(layer.weight)
+            return Shelved(shelf.write(layer.pixels), weight)
 
-    def _write(self, array: Array) -> "_Slot":
+
+class _Shelf:
+    def __init__(self) -> None:
+        self._file: Any = _nameless_file()
+        self._gaps: dict[int, list[int]] = defaultdict(list)
+        self._lock = threading.Lock()
+        weakref.finalize(self, _discard, self._file)
+
+    def write(self, array: Array) -> "_Slot":
         array = np.ascontiguousarray(array)
         gaps = self._gaps[array.nbytes]
-        with self._lock, _explained():
-            offset = self._shelf.seek(gaps.pop()) if gaps else self._shelf.seek(0, 2)
-            self._shelf.write(array.data)
-            self._shelf.flush()
+        with self._lock:
+            offset = self._file.seek(gaps.pop()) if gaps else self._file.seek(0, os.SEEK_END)
+            self._file.write(array.data)
+            self._file.flush()
         slot = _Slot(self, offset, array.shape, array.dtype)
         weakref.finalize(slot, gaps.append, offset)
         return slot
 
     def read(self, offset: int, into: Array) -> Array:
-        with self._lock, _explained():
-            self._shelf.seek(offset)
-            self._shelf.readinto(into.data)
+        with self._lock:
+            self._file.seek(offset)
+            self._file.readinto(into.data)
         return into
-
-    @cached_property
-    def _shelf(self) -> Any:
-        file = _nameless_file()
-        weakref.finalize(self, file.close)
-        return file
 
 
 @dataclass(frozen=True, eq=False)
 class _Slot:
-    scratch: Scratch
+    shelf: _Shelf
     offset: int
     shape: tuple[int, ...]
     depth: np.dtype
@@ -81,7 +88,7 @@ class _Slot:
     def rows(self, rows: slice) -> Array:
         start, stop, _ = rows.indices(self.shape[0])
         into = np.empty((stop - start, *self.shape[1:]), self.depth)
-        return self.scratch.read(self.offset + start * into.strides[0], into)
+        return self.shelf.read(self.offset + start * into.strides[0], into)
 
 
 @dataclass(frozen=True)
@@ -102,6 +109,11 @@ def _nameless_file() -> IO[bytes]:
         return tempfile.TemporaryFile(dir=cache_folder())
     except OSError:
         return tempfile.TemporaryFile()
+
+
+def _discard(file: IO[bytes]) -> None:
+    with suppress(OSError):  # closing would try again to write what a full disk refused
+        file.close()
 
 
 @contextmanager

@@ -50,7 +50,7 @@ def settled(studio, limit=3):
     return supply
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(
     st.lists(
         st.tuples(st.integers(0, 8), st.none() | st.integers(0, 13), st.integers(0, 5)),

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from exhibit.combine.bands import BAND_PIXELS, bands
+from exhibit.combine.bands import bands
 from exhibit.combine.group import Group, Stack
 from exhibit.combine.methods.method import Method
 from exhibit.combine.ranking import percentile, ranked
@@ -15,6 +15,7 @@ from exhibit.core.options import plain
 from exhibit.core.pixels import as_grey, as_rgb
 
 _BLOCK_BYTES = 96_000_000  # of the stack, held by each worker
+_READ_BYTES = 250_000  # of one member: enough to read quickly, and little enough to stay in cache
 _HALF_COVERED = 128
 
 
@@ -41,8 +42,8 @@ class Median(Method):
 
     def layer(self, group: Group, stack: Stack) -> dict[str, Array]:
         depth = np.min_scalar_type(max(lane.white for lane in group.sums.lanes))
-        pixels = _BLOCK_BYTES // (len(stack.members) * group.channels * depth.itemsize)
-        parts = list(bands(group.size, min(pixels + 1, BAND_PIXELS)))
+        read = min(_READ_BYTES, _BLOCK_BYTES // len(stack.members))
+        parts = list(bands(group.size, 1 + read // (group.channels * depth.itemsize)))
         colours = stack.run(partial(self._band, group, stack, depth), parts)
         return {"": group.joined(zip(parts, colours, strict=True))}
 
