@@ -7,6 +7,7 @@ import numpy as np
 
 from exhibit.combine.member import Member, described
 from exhibit.core.geometry import Array
+from exhibit.measure.likeness import Likeness
 
 SAMPLE = 1024  # members that are compared pair by pair
 _FINE_UP_TO = 256  # more members than this are compared at half the resolution
@@ -16,7 +17,8 @@ _AT_ONCE = 1000  # members described together, to bound memory
 class Atlas:
     """A sample of the members. Any other member goes where the one most like it goes."""
 
-    def __init__(self, sample: Sequence[Member]) -> None:
+    def __init__(self, sample: Sequence[Member], likeness: Likeness = "pixels") -> None:
+        self._likeness = likeness
         self._is_fine = len(sample) <= _FINE_UP_TO
         pixels = self._pixels(sample)
         known = ~np.isnan(pixels)
@@ -29,8 +31,8 @@ class Atlas:
         planes = np.ascontiguousarray(self.pixels.transpose(2, 0, 1))
         table = np.zeros((len(self.pixels),) * 2)
         for row in range(1, len(table)):
-            red, green, blue = (np.square(plane[:row] - plane[row]) for plane in planes)
-            table[row, :row] = np.sqrt(red + green + blue).mean(axis=1)
+            squares = np.square(planes[:, :row] - planes[:, row, None])
+            table[row, :row] = np.sqrt(squares.sum(axis=0)).mean(axis=1)
         return table + table.T
 
     def places(self, members: Sequence[Member]) -> list[int]:
@@ -50,7 +52,9 @@ class Atlas:
         return ((known**2).sum(axis=1) - 2 * new @ known.T).argmin(axis=1).tolist()
 
     def _pixels(self, members: Sequence[Member]) -> Array:
-        rows = described(members, "pixels")
+        rows = described(members, self._likeness)
+        if self._likeness != "pixels":
+            return 255 * rows[:, None]  # as one pixel of many channels, fine enough to round
         if not self._is_fine:
             side = round((rows.shape[1] / 3) ** 0.5)
             column = rows.reshape(-1, side, 3)

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from exhibit.combine.bands import Blank
+from exhibit.combine.spectra import SPECTRA
 from exhibit.combine.sums import Sums, Term
 from exhibit.core.draw import Layer
 from exhibit.core.geometry import Array
@@ -35,12 +36,14 @@ MOMENTS: dict[str, Callable[[Layer], Term]] = {
     "detail": lambda layer: Term(detail(layer)),
 }
 
-_OF_THE_WHOLE = {"detail"}
+_TERMS = MOMENTS | SPECTRA
+
+_OF_THE_WHOLE = {"detail", *SPECTRA}
 """Small maps, which cannot be made a band at a time."""
 
 
 def terms_of(layer: Layer, moments: Iterable[str]) -> dict[str, Term]:
-    return {moment: MOMENTS[moment](layer) for moment in moments}
+    return {moment: _TERMS[moment](layer) for moment in moments}
 
 
 class Totals(dict[str, Sums]):
@@ -54,7 +57,7 @@ class Totals(dict[str, Sums]):
         self, layer: Layer, moments: Iterable[str], shape: Array | None, blank: Blank
     ) -> None:
         for moment in moments:
-            sums, term_of = self.setdefault(moment, Sums()), MOMENTS[moment]
+            sums, term_of = self.setdefault(moment, Sums()), _TERMS[moment]
             if moment in _OF_THE_WHOLE:
                 sums.add(term_of(layer))
             else:

@@ -9,8 +9,9 @@ import numpy as np
 from exhibit.core.draw import Layer
 from exhibit.core.geometry import Array
 from exhibit.core.pixels import as_grey, as_rgb, eight_bit
+from exhibit.measure.gist import gist_cells
 
-Likeness = Literal["colour", "shape", "pixels"]
+Likeness = Literal["colour", "shape", "gist", "pixels"]
 
 THUMBNAIL_SIDE = 96
 _COLOUR_CELLS = 12
@@ -58,5 +59,6 @@ def _pooled(plane: Array, cells: int) -> Array:
 _DESCRIPTORS: dict[Likeness, Callable[[Array], Array]] = {
     "colour": _colour,
     "shape": _shape,
+    "gist": gist_cells,
     "pixels": _pixels,
 }

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median_high
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ from exhibit.core.geometry import Array, Region
 from exhibit.core.placement import Placement
 from exhibit.core.units import fitted
 from exhibit.measure.likeness import THUMBNAIL_SIDE, Likeness, describe
+from exhibit.measure.scene import scene_of, view_of
 from exhibit.show.model import Series
 from exhibit.store.cache import fingerprint
 from exhibit.studio.item import Item, Placed
@@ -37,7 +38,14 @@ class Frame:
 
 
 class Aligning:
-    def __init__(self, series: Series, likenesses: Set[Likeness], workshop: Workshop) -> None:
+    def __init__(
+        self,
+        series: Series,
+        likenesses: Set[Likeness],
+        workshop: Workshop,
+        measures_scenes: bool = False,
+    ) -> None:
+        self.measures_scenes = measures_scenes
         self._aligner, self._aspect = series.align, series.aspect
         self.likenesses, self._workshop = likenesses, workshop
         self._identity = repr(series.align)
@@ -48,7 +56,7 @@ class Aligning:
 
     @property
     def reads_pixels(self) -> bool:
-        return self._aligner.reads_pixels or bool(self.likenesses)
+        return self._aligner.reads_pixels or bool(self.likenesses) or self.measures_scenes
 
     def sample(self, items: Sequence[Item]) -> list[Item]:
         """The images that the reference is found from."""
@@ -109,7 +117,7 @@ class Aligning:
             return [
                 each
                 if isinstance(each, str)
-                else Placed(each, self._described(item, part, each, frame))
+                else Placed(self._with_scene(item, each), self._described(item, part, each, frame))
                 for part, each in enumerate(placed)
             ]
         except Unusable as reason:
@@ -136,6 +144,16 @@ class Aligning:
         if isinstance(found, str) or all(isinstance(each, Unusable) for each in found):
             found = self.unusable[item.key] = found if isinstance(found, str) else str(found[0])
         return found
+
+    def _with_scene(self, item: Item, placement: Placement) -> Placement:
+        def fields() -> dict[str, float]:
+            with self.reading.opened(item, keep=True) as source:
+                return scene_of(view_of(source)).fields
+
+        if not self.measures_scenes:
+            return placement
+        scene = self._workshop.cache.remember(("scene", item.key), fields)
+        return replace(placement, fields={**scene, **(placement.fields or {})})
 
     def _described(
         self, item: Item, part: int, placement: Placement, frame: Frame

@@ -6,6 +6,8 @@ from datetime import datetime
 from pathlib import Path
 
 from exhibit.core.units import Size
+from exhibit.measure.scene import SCENE_BANDS
+from exhibit.show.loading import fields_read
 from exhibit.show.model import Show
 from exhibit.sources.folders import IsWhole, Stamp
 from exhibit.studio.aligning import Aligning
@@ -24,7 +26,8 @@ class Collection:
         works = {title: work for title, work in show.works.items() if work.series == name}
         likenesses = {each for work in works.values() if work.by for each in work.by.likenesses()}
         self.name, self.catalogue = name, Catalogue(show, name, workshop)
-        self._aligning = Aligning(show.series[name], likenesses, workshop)
+        scenes = any(each in SCENE_BANDS for w in works.values() for _, each in fields_read(w))
+        self._aligning = Aligning(show.series[name], likenesses, workshop, scenes)
         self._brief = Brief(show, name, works, box, live, self.catalogue, self._aligning, workshop)
         self._current = Layering(self._brief)
         self._developing = Developing(self._brief)

@@ -143,7 +143,8 @@ class Layering:
         self.tallies = Tallies(canvas, brief.aligning, brief.workshop, brief.live)
         earlier, self._earlier = self._earlier, None
         if earlier and earlier.frame and earlier.tallies and earlier.frame.key == frame.key:
-            if brief.aligning.likenesses <= earlier._brief.aligning.likenesses:
+            now, then = brief.aligning, earlier._brief.aligning
+            if now.likenesses <= then.likenesses and now.measures_scenes <= then.measures_scenes:
                 self.placed = dict(earlier.placed)
             if earlier.tallies.region == self.tallies.region:
                 self.tallies.inherit(earlier.tallies)

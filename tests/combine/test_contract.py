@@ -10,7 +10,7 @@ from exhibit.combine.methods import METHODS, median, unique
 from exhibit.studio import scratch, tallies
 from tests.combine.layered import composites, folder_of, noise, scenes
 
-ELSEWHERE = {"reconstruct", "transfer"}
+ELSEWHERE = {"spectrum", "reconstruct", "transfer"}
 """Those that need faces or options, or that make charts. Each has tests of its own."""
 
 WORKS = [

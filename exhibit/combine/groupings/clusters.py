@@ -39,7 +39,7 @@ class Clusters(Grouping):
     likeness: Likeness = Field(
         "colour",
         description="`colour` compares where colours lie, `shape` where edges run, "
-        "and `pixels` plain RGB values.",
+        "`gist` the layout of a scene, and `pixels` plain RGB values.",
     )
 
     def likenesses(self) -> Iterator[Likeness]:

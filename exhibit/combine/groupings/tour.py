@@ -29,13 +29,14 @@ class Tour(Grouping):
         ge=1,
         description="Images in each picture. By default, so many that each stays for three steps.",
     )
+    likeness: Likeness = Field("pixels", description="What is compared, as for `clusters`.")
 
     def likenesses(self) -> Iterator[Likeness]:
-        yield "pixels"
+        yield self.likeness
 
     def fit(self, sample: Sequence[Member]) -> tuple[Atlas, Array]:
         """With each member's stop on the path, which starts from its darker end."""
-        atlas = Atlas(sample)
+        atlas = Atlas(sample, self.likeness)
         path = short_path(atlas.distances())
         darker_first = atlas.pixels[path[0]].mean() <= atlas.pixels[path[-1]].mean()
         return atlas, np.argsort(path if darker_first else path[::-1])

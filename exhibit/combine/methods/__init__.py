@@ -10,6 +10,7 @@ from exhibit.combine.methods.nmf import Nmf
 from exhibit.combine.methods.outliers import Outliers
 from exhibit.combine.methods.palimpsest import Palimpsest
 from exhibit.combine.methods.reconstruct import Reconstruct
+from exhibit.combine.methods.spectrum import Spectrum
 from exhibit.combine.methods.transfer import Transfer
 from exhibit.combine.methods.unique import Unique
 from exhibit.combine.methods.variance import Variance
@@ -31,4 +32,5 @@ METHODS: list[type[Method]] = [
     Walk,
     View,
     Outliers,
+    Spectrum,
 ]
