@@ -70,5 +70,7 @@ def _gabor_filters(side: int) -> list[tuple[Array, Array]]:
         ratio = (xs + 1j * ys[:, None]) / peak
         away = _RADIAL_SHARPNESS * (abs(ratio) - 1) ** 2 + _ANGULAR_SHARPNESS * np.angle(ratio) ** 2
         gains = np.where(away < 20, np.exp(-away), 0)  # subnormal numbers are slow
-        filters.append((ys[:, None] % side * side + xs % side, gains.astype(np.float32)))
+        # Each coarse sample is to lie in the middle of the pixels that it stands for.
+        gains = gains * np.exp(1j * np.pi * (xs + ys[:, None]) * (0.5 / reach - 1 / side))
+        filters.append((ys[:, None] % side * side + xs % side, gains.astype(np.complex64)))
     return filters

@@ -72,11 +72,10 @@ def label(
             raise Mistake("--object-size goes with depths, and these examples are categories")
         described = study.remembered(description, study.items, "Describing")
         folders = [value.text if (value := study.value(item)) else "" for item in described]
-    report, of_examples = study.report(), examples.report()
+    report = study.report()
     if not described:
         raise NothingToShow(report.why_empty(study.name), report)
-    report.inputs += of_examples.inputs
-    report.notes |= of_examples.notes
+    _add_examples(report, examples.report())
 
     rows, columns = [*described.values()], defaultdict[str, list[Any]](list)
     for start in range(0, len(rows), _AT_ONCE):
@@ -90,10 +89,18 @@ def label(
     plot = file.with_suffix(".svg") if file and is_number else None
     if plot:
         check_own(plot, plots.SVG_START)
-        save_text(plot, plots.along(column or "label", folders, np.array(columns["label"])))
+        title = "label" if examples.field == "folder" else examples.field
+        save_text(plot, plots.along(title, folders, np.array(columns["label"])))
     if file:
         save_text(file, table_text(sources, columns))
     return Labels(sources, dict(columns), count, lesson.scores, plot, report)
+
+
+def _add_examples(report: Report, examples: Report) -> None:
+    """Images that are not examples need no row in a table, so that is not worth a note."""
+    met = {row.name for row in report.inputs}
+    report.inputs += [row for row in examples.inputs if row.name not in met]
+    report.notes |= {title: each for title, each in examples.notes.items() if "no row" not in title}
 
 
 def _check_output(file: Path, learn: Path) -> None:

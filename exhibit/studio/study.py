@@ -42,7 +42,7 @@ class Study:
         show = make_show({"series": {name: series}, "works": {name: {"by": {"field": field}}}})
         check_sources(show)
         self.name, self._workshop = name, workshop
-        (self._field,) = (by for work in show.works.values() if work.by for by in work.by.fields())
+        (self.field,) = (by for work in show.works.values() if work.by for by in work.by.fields())
         self._catalogue = Catalogue(show, name, workshop)
         self._catalogue.look()
         while self._catalogue.survey():
@@ -86,7 +86,7 @@ class Study:
     def value(self, item: Item, measured: Mapping[str, float] | None = None) -> Value | None:
         """Of the field, or the band that it lies in."""
         placed = Placed(Placement(np.eye(3), fields=measured))
-        value = Member(item.key, item, None, placed, self._catalogue.about).fields.get(self._field)
+        value = Member(item.key, item, None, placed, self._catalogue.about).fields.get(self.field)
         return value and (value.band or value)
 
     def source(self, item: Item) -> str:
