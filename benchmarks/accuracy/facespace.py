@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
+import cv2
 import numpy as np
 from sklearn.decomposition import PCA
 
-from exhibit import Composite, Studio, make_show
+from exhibit import Studio, make_show
 from exhibit.align.face.find import faces_in
 from exhibit.combine.facespace.space import Space
 from exhibit.core.geometry import Array, Region
 from exhibit.core.picture import Plate
 from exhibit.core.placement import Spline
+from exhibit.studio.darkroom import Composite
 
 BOX = (320, 400)
+THUMBNAIL = (77, 96)
 AMOUNTS = [-1, 0, 1, 2, 3]
 REBUILT = 12  # faces
 
@@ -66,7 +69,10 @@ def reconstructions(
     """Error is that of the space itself, shape and colour together, but at the full size."""
     colours, shapes = (np.array([*map(part, faces)]) for part in (lambda p: p.colour, landmarks))
     square = [faces[0].aspect, 1]
-    weight = colours.var(axis=0).sum() / (shapes * square).var(axis=0).sum()
+    small = np.array(
+        [cv2.resize(each, THUMBNAIL, interpolation=cv2.INTER_AREA) for each in colours]
+    )
+    weight = small.var(axis=0).mean() * colours[0].size / (shapes * square).var(axis=0).sum()
     rises, steps, left = 0, 0, 0.0
     for stages, face in zip(rebuilt, faces, strict=False):
         errors = [
@@ -91,7 +97,7 @@ def extremes(lines: list[list[Composite]]) -> Iterator[tuple[str, str, str]]:
     every = [each for line in lines for each in line]
     folded = sum(least_area(plate(each)) <= 0 for each in every)
     yield "`london` at amounts from -1 to 3: folded", "none", f"{folded} of {len(every)}"
-    found = sum(len(faces_in(each.pixels())) == 1 for each in every)
+    found = sum(len(faces_in(each.pixels(), quick=True)) == 1 for each in every)
     yield "`london` at amounts from -1 to 3: a face is found", "all", f"{found} of {len(every)}"
 
 

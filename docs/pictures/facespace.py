@@ -13,7 +13,7 @@ from exhibit import Studio, make_show
 
 FOLDER = Path(__file__).parents[2] / "media" / "facespace"
 BOX = (1000, 300)
-SITTER = "0007"
+SITTER = "portraits-008.jpg"
 
 # Only drawn sitters are shown singly, never a real person.
 WORKS = {

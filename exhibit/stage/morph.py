@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from exhibit.combine.facespace.flow import eased, flow_of, inverted, node_pixels
+from exhibit.combine.facespace.flow import eased, flow_of, inverted, node_pixels, within_frame
 from exhibit.core.draw import remapped
 from exhibit.core.geometry import Array
 from exhibit.core.picture import Picture
@@ -37,7 +37,8 @@ class Form:
     def of(cls, picture: Picture) -> "Form | None":
         if not isinstance(bend := picture.bend, Spline):
             return None
-        return cls(bend.origins, inverted(eased(flow_of(bend, picture.aspect, _NODES))))
+        back = within_frame(flow_of(bend, picture.aspect, _NODES))
+        return cls(bend.origins, inverted(eased(back)))
 
     def is_like(self, other: "Form") -> bool:
         return np.array_equal(self.reference, other.reference)

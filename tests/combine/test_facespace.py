@@ -74,6 +74,15 @@ def test_a_member_comes_into_focus_at_a_size_beyond_the_thumbnails(tmp_path):
     assert errors == sorted(errors, reverse=True) and errors[-1] < 0.25
 
 
+def test_fine_detail_that_thumbnails_miss_never_makes_the_error_rise(tmp_path):
+    stripes = np.arange(1, 7)[:, None, None, None] * np.tile([-12, 12], 96)[:, None]
+    images = (scenes(6, (192, 192)) // 16 + 120 + stripes).astype(np.uint8)
+    for number, image in enumerate(images):
+        found = drawn(folder_of(images, tmp_path / "all"), {"reconstruct": f"{number:04}"})
+        errors = [np.square(each - image / 255).mean() for each in found.values()]
+        assert (np.diff(errors) < 1e-9).all()
+
+
 def test_an_outsider_is_projected_and_joins_no_group(folder, tmp_path):
     outsider = noise(1, seed=5)[0] // 4 + 96
     save(tmp_path / "guest.png", outsider)

@@ -1,9 +1,11 @@
 """Fit small, draw large: a group's space from thumbnails, and its points from the originals."""
 
 import math
+from functools import partial
 
 import numpy as np
 
+from exhibit.combine.bands import bands, release
 from exhibit.combine.facespace.space import Look, Space, coordinates
 from exhibit.combine.group import Group, Stack
 from exhibit.combine.mixing import mixtures, thumbnails
@@ -29,12 +31,8 @@ class Fitted:
         self.space = Space.fit(self.thumbnails, self.shapes, group.size[0] / group.size[1], count)
 
     def coordinates(self, sitter: Sums) -> Array:
-        def colour(rows: slice) -> Array:
-            colour = filled(sitter, self._group.sums, rows)
-            return as_grey(colour) if self._group.channels == 1 else as_rgb(colour)
-
         shape = None if self.shapes is None else sitter.mean_shape()
-        thumbnail = Look(self._group.reduced(colour, self.side), shape)
+        thumbnail = Look(self._group.reduced(partial(self._colour, sitter), self.side), shape)
         return coordinates(thumbnail, self.space.components, self.space.shape_scale)
 
     def looks(self, points: Array) -> list[Look]:
@@ -44,6 +42,35 @@ class Fitted:
         if self.shapes is None:
             return [Look(colour) for colour in colours]
         return list(map(Look, colours, np.tensordot(shares, self.shapes, 1)))
+
+    def nearer(self, sitter: Sums, start: Look, end: Look) -> Look:
+        """The look between two that is nearest the sitter at full size. It overwrites `end`.
+
+        That is nearly always `end`, but a step that helps a thumbnail may spoil fine detail.
+        """
+        size, gain, length = self._group.size, 0.0, 0.0
+        for rows in bands(size):
+            step = end.colour[rows] - start.colour[rows]
+            gain += ((self._colour(sitter, rows) - start.colour[rows]) * step).sum(dtype=float)
+            length += np.square(step).sum(dtype=float)
+            release(start.colour, end.colour)
+        if start.shape is not None and end.shape is not None:
+            weight = self.space.shape_scale**2 * math.prod(size)
+            weight /= math.prod(self.thumbnails.shape[1:3])
+            step = end.shape - start.shape
+            gain += (weight * (sitter.mean_shape() - start.shape) * step).sum()
+            length += (weight * step**2).sum()
+        if gain >= length:
+            return end
+        part = max(float(gain / length), 0)
+        for rows in bands(size):
+            end.colour[rows] += (1 - part) * (start.colour[rows] - end.colour[rows])
+            release(start.colour, end.colour)
+        return end if start.shape is None else Look(end.colour, start.shape + part * step)
+
+    def _colour(self, sitter: Sums, rows: slice) -> Array:
+        colour = filled(sitter, self._group.sums, rows)
+        return as_grey(colour) if self._group.channels == 1 else as_rgb(colour)
 
 
 def filled(sums: Sums, ground: Sums, rows: slice) -> Array:

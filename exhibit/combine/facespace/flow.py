@@ -19,7 +19,7 @@ from exhibit.core.units import Size, fitted
 NODES = 160  # along the longer side: about eight across an eye of a portrait
 LEAST_STRETCH = 0.35  # in any direction; at 0 a flow would fold
 MOST_STRETCH = 2.6  # past this a lip or an eyelid looks smeared
-_HELD_DEPTH = 0.25  # of the canvas
+_HELD_DEPTH, _FRAME_DEPTH = 0.25, 0.12  # of the canvas
 _EASING_ROUNDS = 6
 _DAMPING = 0.6  # converges for every stretch up to 2 / 0.6
 
@@ -60,14 +60,19 @@ def stretches(flow: Array) -> tuple[Array, Array]:
     return middle - spread, middle + spread
 
 
-def covering(flow: Array) -> Array:
+def covering(flow: Array, reach: float = _HELD_DEPTH) -> Array:
     """Held back near any edge that it would draw inwards, as nothing lies beyond to follow."""
     flow = flow.copy()
     for across in (flow[..., 0].T, flow[..., 1]):
         depth = (np.arange(len(across))[:, None] + 0.5) / len(across)
-        hold = np.maximum(1 - depth / _HELD_DEPTH, 0) ** 2
+        hold = np.maximum(1 - depth / reach, 0) ** 2
         across -= np.maximum(across[0], 0) * hold + np.minimum(across[-1], 0) * hold[::-1]
     return flow
+
+
+def within_frame(flow: Array) -> Array:
+    """Crossing no edge in either direction."""
+    return -covering(-covering(flow, _FRAME_DEPTH), _FRAME_DEPTH)
 
 
 def eased(flow: Array) -> Array:

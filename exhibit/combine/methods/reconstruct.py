@@ -1,5 +1,8 @@
 """One face, coming into focus out of the mean."""
 
+from functools import partial
+from itertools import accumulate
+
 from pydantic import Field
 
 from exhibit.combine.facespace.fitting import SAMPLE, Fitted
@@ -34,7 +37,8 @@ class Reconstruct(Spatial):
         fitted = Fitted(group, stack, self.count, self.shape)
         counts = doublings(fitted.space.count)
         looks = fitted.looks(truncations(fitted.coordinates(group.singles[0]), counts))
-        labelled = dict(zip(map(str, counts), looks, strict=True))
+        ever_nearer = accumulate(looks, partial(fitted.nearer, group.singles[0]))
+        labelled = dict(zip(map(str, counts), ever_nearer, strict=True))
         return layered(labelled) | {_EXPLAINED: fitted.space.explained}
 
     def words(self, group: Group, label: str) -> dict[str, str]:
