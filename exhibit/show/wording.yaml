@@ -195,10 +195,10 @@ explore_count:
   de: "{count} Bilder"
   es: "{count} imágenes"
 explore_effective:
-  en: "{count} images, weighing as {effective}"
-  fr: "{count} images, pesant comme {effective}"
-  de: "{count} Bilder, gewichtet wie {effective}"
-  es: "{count} imágenes, que pesan como {effective}"
+  en: In effect, {effective} of {count} images
+  fr: En pratique, {effective} images sur {count}
+  de: Effektiv {effective} von {count} Bildern
+  es: En la práctica, {effective} de {count} imágenes
 explore_sharpen:
   en: Sharpen
   fr: Préciser
