@@ -65,36 +65,41 @@ class Spline:
 
     def offsets(self, xs: Array, ys: Array) -> Array:
         key = (np.asarray(array, float).tobytes() for array in (self.anchors, xs, ys))
-        basis = _spline_basis(*key, self.aspect, self.stiffness)
-        steps = (self.origins - self.anchors).astype(np.float32)
-        return (basis @ steps).reshape(len(ys), len(xs), 2)
+        steps = _grid_terms(*key, self.aspect) @ self._coefficients().astype(np.float32)
+        return steps.reshape(len(ys), len(xs), 2)
 
     def at(self, points: Array) -> Array:
         """The offsets at scattered points."""
+        return _terms(points[:, 0], points[:, 1], self.anchors, self.aspect) @ self._coefficients()
+
+    def _coefficients(self) -> Array:
         anchors = np.asarray(self.anchors, float)
-        weights = _spline_weights(anchors.tobytes(), self.aspect, self.stiffness)
-        return _spline_terms(points, anchors, self.aspect) @ (weights @ (self.origins - anchors))
+        return _solver(anchors.tobytes(), self.aspect, self.stiffness) @ (self.origins - anchors)
 
 
 @lru_cache(maxsize=6)
-def _spline_basis(anchors: bytes, xs: bytes, ys: bytes, aspect: float, stiffness: float) -> Array:
-    """Each anchor's pull on each grid point. A whole series shares it, so a bend is one product."""
-    grid = np.stack(np.meshgrid(np.frombuffer(xs), np.frombuffer(ys)), -1).reshape(-1, 2)
-    terms = _spline_terms(grid, np.frombuffer(anchors).reshape(-1, 2), aspect)
-    return (terms @ _spline_weights(anchors, aspect, stiffness)).astype(np.float32)
+def _grid_terms(anchors: bytes, xs: bytes, ys: bytes, aspect: float) -> Array:
+    """A whole series shares these, so that a bend is one product."""
+    knots, across, down = (np.frombuffer(each).astype(np.float32) for each in (anchors, xs, ys))
+    return _terms(across, down[:, None], knots.reshape(-1, 2), aspect)
 
 
 @lru_cache(maxsize=6)
-def _spline_weights(anchors: bytes, aspect: float, stiffness: float) -> Array:
+def _solver(anchors: bytes, aspect: float, stiffness: float) -> Array:
     knots = np.frombuffer(anchors).reshape(-1, 2)
     count = len(knots)
     system = np.zeros((count + 3, count + 3))
-    system[:count] = _spline_terms(knots, knots, aspect) + stiffness * np.eye(count, count + 3)
+    system[:count] = _terms(knots[:, 0], knots[:, 1], knots, aspect) + stiffness * np.eye(
+        count, count + 3
+    )
     system[count:, :count] = system[:count, count:].T
-    return np.linalg.pinv(system)[:, :count]
+    return np.linalg.pinv(system, hermitian=True)[:, :count]
 
 
-def _spline_terms(points: Array, knots: Array, aspect: float) -> Array:
-    points, knots = points * [aspect, 1], knots * [aspect, 1]
-    squared = (points[:, :1] - knots[:, 0]) ** 2 + (points[:, 1:] - knots[:, 1]) ** 2
-    return np.column_stack([squared * np.log(squared + 1e-20), np.ones(len(points)), points])
+def _terms(xs: Array, ys: Array, knots: Array, aspect: float) -> Array:
+    """A row for each point, as `xs` and `ys` broadcast: each knot's pull, then 1, x and y."""
+    across = ((xs[..., None] - knots[:, 0]) * float(aspect)) ** 2 + 1e-20
+    squared = (across + (ys[..., None] - knots[:, 1]) ** 2).reshape(-1, len(knots))
+    affine = np.broadcast_arrays(np.ones_like(xs), xs * float(aspect), ys)
+    squared *= np.log(squared)
+    return np.column_stack([squared, *(each.ravel() for each in affine)])
