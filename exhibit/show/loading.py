@@ -179,7 +179,7 @@ def _explored(entry: Entry, show: Show, works: dict[str, Work]) -> Entry:
     means = (
         name
         for name, work in works.items()
-        if work.series == series and not work.model_fields_set & {"where", "by", "method"}
+        if work.series == series and not (work.by or work.model_fields_set & {"where", "method"})
     )
     name = next(means, f"{series}-explored")
     if series in show.series:
