@@ -60,3 +60,10 @@ def stroke(box, *points):
         *(Press(controls.DRAG, at=at) for at in rest),
         Press("", at=first, released=True),
     ]
+
+
+def drag(room, box, *points):
+    """With a real pointer."""
+    first, *rest = (point_in(box, *point) for point in points)
+    moves = [word for point in rest for word in ("mousemove", *point)]
+    room.do("mousemove", *first, "mousedown", 1, *moves, "mouseup", 1)

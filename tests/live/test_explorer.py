@@ -13,7 +13,7 @@ from exhibit.finish.lettering import Lettering
 from exhibit.live.explorer_saving import Destination
 from exhibit.stage.explorer.layout import Layout
 from exhibit.stage.slides import Screen
-from tests.explored import ORANGE, point_in, write_scenes
+from tests.explored import ORANGE, drag, point_in, write_scenes
 from tests.gallery import gallery, needs_screen, until
 
 SHOW = "# The curator's note\nseries:\n  skies: {images: in, min_group: 8}\n"
@@ -30,12 +30,6 @@ def show(tmp_path):
 def picture_on(room, layout):
     x, y, width, height = layout.picture
     return room.screenshot((x, y, x + width, y + height)).astype(int)
-
-
-def drag(room, box, *points):
-    first, *rest = (point_in(box, *point) for point in points)
-    moves = [word for point in rest for word in ("mousemove", *point)]
-    room.do("mousemove", *first, "mousedown", 1, *moves, "mouseup", 1)
 
 
 def paint_the_sky(room, layout):

@@ -63,6 +63,22 @@ def for_mode(places: Array, usual: Array, centre: Array) -> Wish:
     return Wish(places, (usual + _BEYOND * (centre - usual)).clip(0, 255))
 
 
+def emphases(
+    sheet: ContactSheet, stroke: Stroke, members: Array, modes: list[Array]
+) -> list[float]:
+    """How far each mode of the members brings out the fine detail that their mean hints at."""
+    path, reach = np.array(stroke.path), stroke.radius / sheet.extent
+    left, top = ((path.min(axis=0) - reach).clip(0) * sheet.size).astype(int)
+    right, bottom = np.ceil((path.max(axis=0) + reach) * sheet.size).astype(int)
+    greens = sheet.thumbnails[members, top:bottom, left:right, 1]
+
+    def detail(some: Array) -> Array:
+        return cv2.Laplacian(some.mean(axis=0, dtype=np.float32), -1)
+
+    usual = detail(greens)
+    return [float(np.vdot(detail(greens[mode]), usual)) for mode in modes]
+
+
 def _places(cells: Array, traits: range) -> Array:
     return (cells[:, None] * TRAITS + np.array(traits)).ravel()
 

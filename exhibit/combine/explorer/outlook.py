@@ -10,7 +10,7 @@ from exhibit.combine.explorer import brushes
 from exhibit.combine.explorer.anchors import Anchor, Pull, spans_between
 from exhibit.combine.explorer.blending import Blend
 from exhibit.combine.explorer.modes import region_modes, sorted_into_modes
-from exhibit.combine.explorer.sheet import ContactSheet, crispness
+from exhibit.combine.explorer.sheet import ContactSheet
 from exhibit.combine.explorer.steps import (
     MOST_OFFERS,
     Breadth,
@@ -39,7 +39,6 @@ _PIN_KEEPS, _MODE_KEEPS = 0.5, 0.6
 _TYPICALITY = 0.4  # the say that being typical of a mode has, against a stroke's
 _MODES_FROM = 320  # members, among whom the modes of a region are sought
 _A_MODE_NEEDS = 6  # members, on average
-_POPULARITY = 0.1  # the crispest mode is offered first, unless it is far rarer than the next
 _MOST_STROKE_ANCHORS = 4
 _QUICK, _QUICK_PINNED = 128, 40  # members in a draft
 
@@ -135,9 +134,9 @@ class Outlook:
         found = region_modes(rows, min(MOST_OFFERS, len(among) // _A_MODE_NEEDS))
         modes = [mode for mode in found if len(mode) >= max(self.least, 2)]
         modes = modes or [np.arange(len(among))]
-        modes.sort(key=lambda mode: -crispness(rows[mode].mean(axis=0)) * len(mode) ** _POPULARITY)
         usual, wishes, offers = rows.mean(axis=0), [], []
-        for mode in modes:
+        emphases = brushes.emphases(self.sheet, stroke, among, modes)
+        for mode in (modes[n] for n in np.argsort(emphases, kind="stable")[::-1]):
             wishes.append(brushes.for_mode(places, usual, rows[mode].mean(axis=0)))
             gaps = np.square(rows[mode] - wishes[-1].values).sum(axis=1)
             offers.append(Weighting.even(among[mode[np.argsort(gaps, kind="stable")]]))

@@ -17,7 +17,7 @@ Resemblance = Literal["shape", "colour"]
 
 CELLS = 32  # along each side of the map
 DIRECTIONS = 4
-COLOUR, RELIEF, EDGES = range(3), range(3, 4), range(4, 4 + DIRECTIONS)
+COLOUR, EDGES = range(3), range(4, 4 + DIRECTIONS)  # with relief between them
 TRAITS = EDGES.stop
 """What the map holds for each cell, a byte each."""
 
@@ -79,11 +79,6 @@ def entry(layer: Layer) -> dict[str, Array]:
 def colour_traits(rgb: Array) -> Array:
     """From `float32` sRGB, shaped as an image."""
     return cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab) * _LAB_GAIN + _LAB_ZERO
-
-
-def crispness(traits: Array) -> float:
-    """How much relief is left in a mean of the traits of some cells."""
-    return float(np.abs(traits.reshape(-1, TRAITS)[:, RELIEF] - _MIDDLE).mean())
 
 
 def _traits(pixels: Array, cover: Array) -> Array:

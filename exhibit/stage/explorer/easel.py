@@ -1,7 +1,7 @@
 """Pictures for the screen: a draft at once, and the finished picture when it has been made."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
@@ -27,6 +27,7 @@ Job = Callable[[Develop], Array]
 
 _DRAFT_SIDE = 144  # pixels; a draft holds no more detail than this
 _KEPT = 48  # finished pictures
+_AT_FIRST = 128  # members
 _WARP_NODES = 48
 _FULL_BLUR = 0.3  # the spread between images at which the blur map is brightest
 
@@ -47,7 +48,7 @@ class Easel:
         """What the latest screen lacked, the most pressing first."""
         self._finished: dict[Hashable, Array] = {}
         self._drafts: dict[Hashable, Array] = {}
-        self._latest: tuple[Hashable, Outlook, Array] | None = None
+        self._latest: Array | None = None
         self._detail: _Detail | None = None
 
     def keep(self, key: Hashable, result: Array) -> None:
@@ -60,11 +61,10 @@ class Easel:
 
     def large(self, key: Hashable, outlook: Outlook, size: Size) -> Array:
         """A draft borrows the last finished picture's detail, so that a touch never blurs it."""
-        region = Region.whole(size)
-        finished = self._made((key, region), partial(self._developed, outlook.blend, region))
+        finished = self._large(key, outlook, Region.whole(size))
         if finished is not None:
-            if not self._latest or self._latest[2] is not finished:
-                self._latest = key, outlook, finished
+            if self._latest is not finished:
+                self._latest = finished
                 draft = self._enlarged_draft(key, outlook, size)
                 levels = cv2.subtract(finished, draft, dtype=cv2.CV_16S)
                 self._detail = _Detail(outlook.pool, outlook.drag, levels)
@@ -86,6 +86,15 @@ class Easel:
         """Its pool, from the most typical member to the strangest, once that is known."""
         sheet, pool = outlook.sheet, outlook.pool
         return self._made(("fit", key), lambda _: by_fit(sheet, pool, USUAL_MODES, "shape"))
+
+    def _large(self, key: Hashable, outlook: Outlook, region: Region) -> Array | None:
+        """A picture of many images is first made from some of them."""
+        blend, first = outlook.blend, None
+        if len(blend.weighting.members) > 2 * _AT_FIRST and (key, region) not in self._finished:
+            fewer = replace(blend, weighting=blend.weighting.heaviest(_AT_FIRST, outlook.least))
+            first = self._made(("first", key, region), partial(self._developed, fewer, region))
+        whole = self._made((key, region), partial(self._developed, blend, region))
+        return first if whole is None else whole
 
     def _made(self, key: Hashable, job: Job) -> Array | None:
         if key in self._finished:
