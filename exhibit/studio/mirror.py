@@ -28,7 +28,8 @@ from exhibit.studio.collection import Collection
 from exhibit.studio.studio import Studio
 
 _BOX = (640, 640)  # about what a camera sees of a face
-_COMPONENTS = 64
+_FEWEST_COMPONENTS, _MOST_COMPONENTS = 4, 64
+_MEMBERS_A_COMPONENT = 4  # with fewer, single members show through as ghosts
 _SURROUNDINGS = 0.5  # how much of its offset counts outside a face
 _WORK = "face space"
 
@@ -39,7 +40,8 @@ class _DrawnAhead(Method):
     most_members = SAMPLE
 
     def layer(self, group: Group, stack: Stack) -> dict[str, Array]:
-        return vars(Basis.of(Fitted(group, stack, _COMPONENTS, with_shape=True)))
+        count = max(_FEWEST_COMPONENTS, len(stack.members) // _MEMBERS_A_COMPONENT)
+        return vars(Basis.of(Fitted(group, stack, min(count, _MOST_COMPONENTS), with_shape=True)))
 
 
 @dataclass(frozen=True)

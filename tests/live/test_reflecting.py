@@ -29,7 +29,7 @@ def test_a_visitor_is_reflected_and_nothing_is_written(tmp_path):
     before = on_disk()
     *steps, caricature, antiface = taken.reflect((240, 300))
     assert on_disk() == before
-    assert [each.components for each in steps] == [0, 1, 2, 4, 5]
+    assert [each.components for each in steps] == [0, 1, 2, 4]
     assert all(len(faces_in(each.pixels)) == 1 for each in (steps[-1], caricature, antiface))
 
     mean, rebuilt, own, opposite = (
