@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TypeVar
 
 import cv2
+from threadpoolctl import threadpool_limits
 
 from exhibit.core.units import Size
 from exhibit.store.cache import Cache
@@ -37,7 +38,9 @@ class Guard:
 class Workshop:
     def __init__(self, progress: Progress | None = None, guard: Guard | None = None) -> None:
         self.guard = guard or Guard()
-        cv2.setNumThreads(1)  # whole images run side by side, which wastes less
+        # Whole images run side by side, which wastes less than threads within each.
+        self._opencv_threads, self._blas_limit = cv2.getNumThreads(), threadpool_limits(1, "blas")
+        cv2.setNumThreads(1)
         self.workers = 1 if self.guard.one_at_a_time else min(MAX_WORKERS, cv2.getNumberOfCPUs())
         self.cache, self.scratch = Cache(), Scratch()
         self.progress: Progress = progress or (lambda what, done, total: None)
@@ -95,3 +98,5 @@ class Workshop:
         self._aside.shutdown(cancel_futures=True)
         self._pool.shutdown(cancel_futures=True)
         self.cache.close()
+        self._blas_limit.restore_original_limits()
+        cv2.setNumThreads(self._opencv_threads)
