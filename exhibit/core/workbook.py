@@ -28,7 +28,8 @@ def sheets_as_csv(path: Path) -> Iterator[str]:
             workbook = CalamineWorkbook.from_filelike(file)
         for sheet in workbook.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                rows = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                rows = cells.to_python(skip_empty_area=False)
                 text = io.StringIO()
                 csv.writer(text, lineterminator="\n").writerows(map(_text, row) for row in rows)
                 yield text.getvalue()

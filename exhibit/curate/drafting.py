@@ -23,6 +23,7 @@ from exhibit.studio.workshop import Progress, Workshop
 
 _PAPERS = ((20, 25), (24, 30), (30, 40), (40, 50))  # cm: frames that any shop stocks
 _BARE = re.compile(r"[^\W\d]([\w./ -]*[\w/])?|\.\.?/[\w./-]*|/[\w./-]+")
+_SMALL_WORDS = ("a", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to")
 _YAML_WORDS = ("null", "yes", "no", "on", "off", "true", "false")
 
 
@@ -130,8 +131,12 @@ def _stem(root: Path) -> str:
 
 
 def _titled(root: Path) -> str:
-    words = " ".join(re.sub(r"[_{}]|(?<!\d)-|-(?!\d)", " ", _stem(root)).split())
-    return words[:1].upper() + words[1:] or "Untitled"
+    words = re.sub(r"[_{}]|(?<!\d)-|-(?!\d)", " ", _stem(root)).split()
+    capitals = (
+        word if place and word in _SMALL_WORDS else word[0].upper() + word[1:]
+        for place, word in enumerate(words)
+    )
+    return " ".join(capitals) or "Untitled"
 
 
 def _written(path: Path, home: Path | None) -> str:

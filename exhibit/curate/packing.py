@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from exhibit.core.errors import ExhibitError, Mistake
+from exhibit.core.names import split_index
 from exhibit.core.table import read_text
 from exhibit.curate.rewriting import with_paths
 from exhibit.curate.schema import SCHEMA_FILE, schema_text
@@ -109,9 +110,11 @@ class _Plan:
 
     def rewritten(self, known: Sequence[Path], written: str) -> str | None:
         """None for what is no known path, or holds as it is written."""
-        given = Path(written.strip().replace("\\", "/"))
-        path = self._show.path(given)
-        return self.place(path).as_posix() if path in known and self.place(path) != given else None
+        for name, index in ((written, None), split_index(written)):
+            given = Path(name.strip().replace("\\", "/"))
+            if (path := self._show.path(given)) in known and self.place(path) != given:
+                return self.place(path).as_posix() + (f"#{index}" if index else "")
+        return None
 
 
 def _places(show: Show) -> Iterator[Path]:
@@ -128,6 +131,9 @@ def _singles(show: Show) -> Iterator[Path]:
         device = series.camera.setup(show.folder).device if series.camera else None
         named += [series.metadata, annotations and Path(annotations)]
         named += [device] if isinstance(device, Path) else []
+    sitters = (each for work in show.works.values() for each in work.method.sitters())
+    guests = (Path(split_index(each)[0]) for each in sitters if isinstance(each, str))
+    named += [guest for guest in guests if show.path(guest).is_file()]
     return (show.path(path) for path in named if path)
 
 

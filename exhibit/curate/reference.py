@@ -1,7 +1,9 @@
 """The manual's reference page, from the show's model and the operators. Run it to print it."""
 
+import re
 import sys
 from collections.abc import Iterator
+from datetime import time
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -24,7 +26,14 @@ Paths start from the show file's folder. Times and lengths carry units, as in `1
 operator is a bare name, or `{{name: {{option: value}}}}`. An option marked * can be given alone:
 `{{clusters: 6}}` is `{{clusters: {{count: 6}}}}`.
 """
-_KINDS = {int: "whole number", float: "number", bool: "yes or no", Path: "path", Words: "text"}
+_KINDS = {
+    int: "whole number",
+    float: "number",
+    bool: "yes or no",
+    Path: "path",
+    Words: "text",
+    time: "time of day",
+}
 _READERS: dict[Any, str] = {
     units.seconds: "time",
     units.colour: "colour",
@@ -88,7 +97,9 @@ def _same(key: Key, other: Key) -> bool:
 
 
 def _heading(model: type) -> str:
-    return _HEADINGS.get(model.__name__, model.__name__)
+    return (
+        _HEADINGS.get(model.__name__) or re.sub(r"\B([A-Z])", r" \1", model.__name__).capitalize()
+    )
 
 
 def _table(model: type[Options], keys: list[Key]) -> list[str]:
@@ -169,7 +180,7 @@ def _default(key: Key) -> str:
     if unit == "colour":
         return f'`"#{bytes(round(255 * level) for level in value).hex()}"`'
     if isinstance(value, tuple):
-        return "`{}x{}`".format(*value) if unit == "pixels" else f"`{list(value)}`"
+        return "`{}x{}`".format(*value) if unit == "pixels" else f"`[{', '.join(map(str, value))}]`"
     return f"`{value:g}`" if isinstance(value, float) else f"`{value}`"
 
 

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator
 
 import yaml
 
+from exhibit.combine.methods import METHODS
 from exhibit.core.options import plain
 
 _KEYS = {
     "series": {"series", "images", "metadata", "camera", "device", "boxes", "points", "box"},
     "display": {"font"},
     "print": {"profile"},
-    "works": {"profile"},
+    "works": {"profile", "of", "from", "to", *(method.keyword for method in METHODS)},
 }
 _QUOTES = "\u201c\u201d\u201e\u2018\u2019"
 

@@ -15,6 +15,7 @@ from exhibit.show.loading import make_show
 from exhibit.show.model import Show
 
 _ROUNDS = 20
+_WRONG_NAME = re.compile("there is no work|names no series|needs a series")
 _STAND_IN = {"images": {"sample": "skies"}}
 # Without these, the rest of a series or work still means what it did.
 _INCIDENTAL = {"caption", "finish", "print", "layout", "method", "aspect", "overrides", "approve"}
@@ -57,7 +58,10 @@ def salvage(document: Node, file: Path) -> Salvage:
                 return found
     else:
         return found
-    attempt(given)  # for names that lead nowhere
+    told = len(found.mistakes)
+    attempt(given)
+    if found.lost:  # anything but a wrong name may only follow from what was dropped
+        found.mistakes[told:] = filter(_WRONG_NAME.search, found.mistakes[told:])
     found.show = _with_sound_works(given, file, document, set(doubtful["works"]))
     return found
 
@@ -67,6 +71,9 @@ def _mend(
 ) -> None:
     """Respells the key at fault if its meaning is plain, and otherwise drops it."""
     section = plain(at[0]) if at else ""
+    if section in ("display", "print") and at[1:] and _is_map(given.get(section)):
+        given[section] = {k: v for k, v in given[section].items() if plain(k) != plain(at[1])}
+        return
     if section not in doubtful or len(at) == 1:
         if len(at) > 1 or not _respelt(given, section, value):
             given.pop(section, None)

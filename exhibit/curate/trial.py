@@ -154,8 +154,8 @@ def _of_prints(show: Show, composites: Sequence[Composite]) -> Iterator[Remark]:
             )
             at = ("works", composite.work, "print") if own and own.size else ("print",)
             worst[at] = min(worst.get(at, (density, message)), (density, message))
-    for at, (_, message) in worst.items():
-        yield Remark("warnings", show.located(at, message))
+    for place, (_, message) in worst.items():
+        yield Remark("warnings", show.located(place, message))
 
 
 def sharp_size(composite: Composite) -> str | None:

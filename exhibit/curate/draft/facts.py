@@ -45,6 +45,8 @@ class Division:
     groups: int
     min_count: int
     bins: int | None = None
+    names: Mapping[str, str] | None = None
+    """Spellings fit for a caption, of those groups that need one."""
 
 
 def find_table(folder: Path, files: Sequence[Path]) -> tuple[Table | None, list[str]]:
@@ -72,10 +74,11 @@ def find_table(folder: Path, files: Sequence[Path]) -> tuple[Table | None, list[
 def find_date_pattern(files: Sequence[Path]) -> str | None:
     """A `from_name` pattern that reads the date in nearly every name."""
     patterns = Counter(filter(None, (_pattern_of(file.stem) for file in files)))
-    for pattern, _ in patterns.most_common(3):
+    nearly_all = 0.9 * len(files)
+    for pattern, _ in patterns.most_common(3) if patterns.total() >= nearly_all else ():
         for tried in (pattern, re.sub(r"^[^{]*([-_. ])\{", r"{prefix}\1{", pattern)):
             with suppress(ValueError):
-                if sum(map(bool, map(NamePattern(tried).read, files))) >= 0.9 * len(files):
+                if sum(map(bool, map(NamePattern(tried).read, files))) >= nearly_all:
                     return tried
     return None
 

@@ -117,9 +117,17 @@ def _holding(root: Path, files: list[Path], headers: Headers, glances: list[Glan
     divisions = list(facts.divisions(rows, 2 if kind == "view" else 5))
     folders = Counter(file.parent.relative_to(root).as_posix() for file in files)
     if _may_group(kind, list(folders)) and min(folders.values()) > 1:
-        divisions.insert(0, Division("folder", len(folders), 1))
+        spelt = {name: _spelt(name) for name in folders if name != "."}
+        names = {old: new for old, new in spelt.items() if new != old}
+        distinct = len({new.casefold() for new in spelt.values()}) == len(spelt)
+        divisions.insert(0, Division("folder", len(folders), 1, names=names if distinct else None))
     known = table, pattern, len(folders), divisions[:2], unread
     return Holding(root, places, kind, is_score, count // step, size, step, *known)
+
+
+def _spelt(folder: str) -> str:
+    words = folder.replace("_", " ").replace("/", ", ").strip() or folder
+    return words[0].upper() + words[1:]
 
 
 def _may_group(kind: Kind, folders: Sequence[str]) -> bool:

@@ -68,8 +68,10 @@ def family(glances: Sequence[Glance]) -> tuple[Kind, float]:
     """Faces, pages or scenes: the one that half of them show, with its share."""
     counts = Counter[Kind]("faces" if each.kind in PEOPLE else each.kind for each in glances)
     kinds: tuple[Kind, ...] = "pages", "faces"
-    kind = next((kind for kind in kinds if 2 * counts[kind] >= len(glances)), "scenes")
-    return kind, counts[kind] / len(glances)
+    for kind in kinds:
+        if 2 * counts[kind] >= len(glances):
+            return kind, counts[kind] / len(glances)
+    return "scenes", counts["scenes"] / len(glances)
 
 
 def kind_of(glances: Sequence[Glance]) -> Kind:

@@ -19,7 +19,7 @@ from exhibit.measure.likeness import Likeness, describe
 from exhibit.studio.workshop import Workshop
 
 _LIKENESSES: tuple[Likeness, ...] = ("colour", "shape")
-_UNTABULATED = ("file", "page", "date", "day")
+_UNTABULATED = ("file", "page", "date", "day", "rest", "prefix")
 _MOST_VALUES = 60
 _MOST_NUMBERS = 24
 _BINS = 6

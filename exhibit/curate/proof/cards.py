@@ -30,7 +30,7 @@ from exhibit.studio.workshop import Workshop
 GROUND = (0.91, 0.9, 0.87)  # where no image reaches
 
 _PIXELS = 50_000_000  # in all of a series' thumbnails, which bounds the page and the memory
-_SIDES = 40, 256
+_SIDES = 40, 224
 
 
 @dataclass(eq=False)

@@ -71,7 +71,9 @@ def _medium(show: Show, composite: Composite) -> str:
     }
     noun = (kinds.pop() if len(kinds) == 1 else "image") + "s" * (composite.count != 1)
     methods = (show.works[part].method.keyword for part in show.parts_of(composite.work))
-    return f"Digital composite ({', '.join(dict.fromkeys(methods))}) of {composite.count:,} {noun}"
+    count = f"{composite.count:,}"
+    amount = "" if count in composite.caption.split() else f" of {count} {noun}"
+    return f"Digital composite ({', '.join(dict.fromkeys(methods))}){amount}"
 
 
 def recipe(show: Show, composite: Composite) -> str:

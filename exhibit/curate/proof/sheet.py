@@ -23,8 +23,9 @@ from exhibit.studio.catalogue import LEFT_OUT
 from exhibit.studio.workshop import Workshop
 
 _VIEW_SIDE = 720
-_VIEW_PIXELS = 50_000_000  # in all of a series' views of its sources
+_VIEW_PIXELS = 40_000_000  # in all of a series' views of its sources
 _IN_BROWSERS = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".avif", ".bmp")
+_MARKED = ("face", "pair", "page", "box", "points")  # aligners that clicks can correct
 _CANVAS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
 
 
@@ -45,7 +46,8 @@ def sheet(
         guides = moved(reference.to_canvas, Landmarks(mean_face()).marks)
     # What waits for approval came from the public, and is no more shown than a visitor is.
     showable = [card for card in aside if card.item or card.reason == LEFT_OUT]
-    viewed = set(_affordable([*_affordable(showable, _VIEW_PIXELS / 2), *ranked], _VIEW_PIXELS))
+    wanted = [*_affordable(showable, _VIEW_PIXELS / 2), *(ranked if aligner in _MARKED else ())]
+    viewed = set(_affordable(wanted, _VIEW_PIXELS))
 
     def entry(card: Card) -> dict[str, Any]:
         found: dict[str, Any] = {"name": card.name, "file": card.file_name}
