@@ -10,7 +10,7 @@ from benchmarks.fit_scales import NATURAL, fitted_scales
 from exhibit.core.geometry import Array
 from exhibit.learn.features import Scenes
 from exhibit.learn.lessons import held_out, learn_categories
-from exhibit.learn.mixture import expected, fit_mixture
+from exhibit.learn.mixture import expected, fit_mixtures
 from exhibit.learn.number import Number
 from exhibit.measure.scene import description, on_scales, scene_of
 from exhibit.measure.spectrum import SIDE, frequencies
@@ -53,7 +53,7 @@ def _made_up() -> Iterator[tuple[str, str, str]]:
     inputs = random.uniform(-3, 3, (1200, 1))
     truth = np.interp(inputs[:, 0], [-3, -1, 1, 3], [0, 4, -2, 1])
     noisy = truth + random.normal(0, 0.1, len(truth))
-    guessed, _ = expected(fit_mixture(inputs[:600], noisy[:600], np.ones(600), 3), inputs[600:])
+    guessed, _ = expected(fit_mixtures(inputs[:600], noisy[:600], np.ones(600), 3)[0], inputs[600:])
     share = 1 - np.mean((guessed - truth[600:]) ** 2) / truth[600:].var()
     yield "EM on a made-up relation of three lines: variance explained", "recovered", f"{share:.1%}"
 

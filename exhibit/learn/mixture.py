@@ -7,7 +7,7 @@ import numpy as np
 from exhibit.core.geometry import Array
 from exhibit.learn.categories import softmax
 
-_STARTS, _MOST_ROUNDS = 4, 60
+_STARTS, _MOST_ROUNDS = 6, 40
 _SETTLED = 1e-4  # gain in log likelihood, for each example
 _LEAST_VARIANCE = 1e-9
 
@@ -48,14 +48,14 @@ class Expert:
         return self.log_share(inputs) - (misfit + np.log(self.noise)) / 2
 
 
-def fit_mixture(inputs: Array, outputs: Array, weights: Array, count: int) -> list[Expert]:
-    """The likeliest of a few starts, each from the examples nearest some chosen by chance."""
+def fit_mixtures(inputs: Array, outputs: Array, weights: Array, count: int) -> list[list[Expert]]:
+    """The likeliest first. Each starts from the examples nearest some that are chosen by chance."""
     random, fits = np.random.default_rng(0), []
     for _ in range(_STARTS if count > 1 else 1):
         seeds = inputs[random.choice(len(inputs), count, False, weights / weights.sum())]
         nearest = np.square(inputs[:, None] - seeds).sum(axis=2).argmin(axis=1)
         fits.append(_maximised(inputs, outputs, weights, np.eye(count)[nearest]))
-    return max(fits, key=lambda fit: fit[0])[1]
+    return [experts for _, experts in sorted(fits, key=lambda fit: -fit[0])]
 
 
 def _maximised(

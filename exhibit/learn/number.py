@@ -5,7 +5,7 @@ import numpy as np
 from exhibit.combine.components import Components
 from exhibit.core.geometry import Array
 from exhibit.learn.features import Scenes, Standard
-from exhibit.learn.mixture import expected, fit_mixture, pooled
+from exhibit.learn.mixture import Expert, expected, fit_mixtures, pooled
 
 _MOST_COMPONENTS, _EXAMPLES_A_COMPONENT = 24, 10
 _MOST_EXPERTS, _EXAMPLES_AN_EXPERT = 6, 100
@@ -26,7 +26,7 @@ class Number:
         self._space = Components.fit(self._standard(examples), count)
         inputs, outputs = self._inputs(examples), (outputs - self._centre) / self._unit
         self._mixtures = [
-            fit_mixture(inputs, outputs, weights, _experts_for(weights.sum()))
+            fit_mixtures(inputs, outputs, weights, _experts_for(weights.sum()))
             for weights in np.maximum(_kinds(examples), _BORROWED).T
         ]
 
@@ -36,7 +36,7 @@ class Number:
         That is the share of the examples' variance which the scene rules out, from 0 to 1.
         """
         inputs = self._inputs(scenes)
-        by_kind = np.dstack([expected(mixture, inputs) for mixture in self._mixtures])
+        by_kind = np.dstack([_averaged(mixtures, inputs) for mixtures in self._mixtures])
         mean, variance = pooled(_kinds(scenes), *by_kind)
         outputs = np.clip(self._centre + self._unit * mean, *self._ends)
         return np.exp(outputs) if self._is_log else outputs, np.clip(1 - variance, 0, 1)
@@ -47,6 +47,12 @@ class Number:
 
 def spans_widely(values: Array) -> bool:
     return bool(0 < _WIDE * values.min() <= values.max())
+
+
+def _averaged(mixtures: list[list[Expert]], inputs: Array) -> tuple[Array, Array]:
+    """In many dimensions EM finds another optimum from every start, and their mean is steadier."""
+    means, variances = np.dstack([expected(experts, inputs) for experts in mixtures])
+    return pooled(np.full(len(mixtures), 1 / len(mixtures)), means, variances)
 
 
 def _kinds(scenes: Scenes) -> Array:

@@ -5,7 +5,7 @@ from sklearn.kernel_ridge import KernelRidge
 from exhibit.learn.categories import Categories
 from exhibit.learn.features import Scenes, Standard
 from exhibit.learn.lessons import held_out, learn_categories, learn_context, learn_number
-from exhibit.learn.mixture import expected, fit_mixture
+from exhibit.learn.mixture import expected, fit_mixtures
 
 
 def scenes(signal, naturalness=0.9, seed=0):
@@ -19,7 +19,7 @@ def test_em_recovers_a_piecewise_linear_relation():
     random = np.random.default_rng(1)
     inputs = random.uniform(-3, 3, (900, 2))
     outputs = np.interp(inputs[:, 0], [-3, -1, 1, 3], [0, 4, -2, 1]) + 0.5 * inputs[:, 1]
-    experts = fit_mixture(inputs, outputs + random.normal(0, 0.1, 900), np.ones(900), 3)
+    experts = fit_mixtures(inputs, outputs + random.normal(0, 0.1, 900), np.ones(900), 3)[0]
     slopes = [each.slopes for each in sorted(experts, key=lambda each: each.centre[0])]
     assert slopes == pytest.approx(np.array([[2, 0.5], [-3, 0.5], [1.5, 0.5]]), abs=0.2)
     assert np.abs(expected(experts, inputs)[0] - outputs).mean() < 0.15
