@@ -39,10 +39,10 @@ def _shape(pixels: Array) -> Array:
     """A coarse map of edge directions, after Dalal and Triggs (2005), blind to colour and light."""
     grey = as_grey(pixels).astype(np.float32)
     strength, angle = cv2.cartToPolar(cv2.Sobel(grey, -1, 1, 0), cv2.Sobel(grey, -1, 0, 1))
-    turns = angle[..., None] * (_DIRECTIONS / np.pi) - np.arange(_DIRECTIONS, dtype=np.float32)
-    share = np.abs(turns % _DIRECTIONS - _DIRECTIONS / 2) - (_DIRECTIONS / 2 - 1)
-    votes = share.clip(0) * strength[..., None]
-    cells = np.dstack([_pooled(votes[..., n], _SHAPE_CELLS) for n in range(_DIRECTIONS)])
+    turns = angle * (_DIRECTIONS / np.pi) % _DIRECTIONS
+    shares = (np.abs(np.abs(turns - n) - _DIRECTIONS / 2) for n in range(_DIRECTIONS))
+    votes = (np.maximum(share - (_DIRECTIONS / 2 - 1), 0) * strength for share in shares)
+    cells = np.dstack([_pooled(each, _SHAPE_CELLS) for each in votes])
     nearby = cv2.blur(cells.sum(axis=2), (3, 3))
     return np.sqrt(cells / (nearby + nearby.mean() / 2 + 1)[..., None])
 

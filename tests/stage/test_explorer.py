@@ -123,7 +123,7 @@ def test_the_playlist_waits_for_a_visitor_and_goes_on_once_they_leave():
     show = make_show({"series": {"s": "s"}, "works": works, "playlist": playlist})
     director = Director(show, Screen((640, 360), show.lettering), False)
     mean, other, opening, brushed = (Slide() for _ in range(4))
-    for work, slide in ((show.playlist[0].work, mean), ("other", other)):
+    for work, slide in (("all", mean), ("other", other)):
         director.rehang(Rehang(work, {"": Hanging((slide,))}))
 
     def at(now):

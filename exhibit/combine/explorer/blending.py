@@ -39,18 +39,20 @@ class Blend:
     anchors: Sequence[Anchor] = ()
     drag: Pull | None = None
 
-    def bend(self) -> Bend | None:
+    def bend(self, roughly: bool = False) -> Bend | None:
         """For the finished mean: to its members' own mean shape, and after its pins."""
         parts: list[Bend] = [self.drag] if self.drag else []
         if reference := self.sheet.reference:
             shapes = self.sheet.shapes[self.weighting.members].astype(float)
             own = np.average(shapes, axis=0, weights=self.weighting.weights)
-            # From the reference's anchors, whose spline is solved once for a whole series.
-            parts.append(replace(reference, origins=2 * reference.anchors - own))
+            if roughly:  # from the reference's anchors, whose spline is solved once for a series
+                parts.append(replace(reference, origins=2 * reference.anchors - own))
+            else:
+                parts.append(replace(reference, anchors=own, origins=reference.anchors))
         return Bends(parts) if parts else None
 
     def draft(self) -> Plate:
-        return plate_of(self._mean(), self.bend())
+        return plate_of(self._mean(), self.bend(roughly=True))
 
     def spread(self) -> Array:
         """How much the members differ at each pixel of a thumbnail: an RMS, from 0 to 0.5."""
