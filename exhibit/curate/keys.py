@@ -11,6 +11,7 @@ import yaml
 from pydantic.fields import FieldInfo
 
 from exhibit.align import ALIGNERS, Aligner
+from exhibit.combine.explorer.steps import STEPS, Step
 from exhibit.combine.groupings import GROUPINGS, Grouping
 from exhibit.combine.methods import METHODS, Method
 from exhibit.core.options import Operator, Options
@@ -31,6 +32,7 @@ FAMILIES: dict[type, Family] = {
     Method: Family("Methods", "method", METHODS),
     Finish: Family("Finishes", "finish", FINISHES),
     Layout: Family("Layouts", "layout", LAYOUTS),
+    Step: Family("Steps", "steps", STEPS),
 }
 
 _GATHERED = {("Where", "conditions")}  # written as keys of their own

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from datetime import time
 from pathlib import Path
@@ -44,12 +45,18 @@ _HEADINGS = {"DerivedFields": "Fields", "Entry": "Playlist entry", "Every": "Tim
 
 
 def reference() -> str:
+    sections = dict.fromkeys(models_in(Show))
     lines = [_OPENING, "| Key | Operators |", "|---|---|"]
+    met = Counter(_heading(model).lower() for model in sections)
     for family in FAMILIES.values():
-        links = ", ".join(f"[`{each.keyword}`](#{each.keyword})" for each in family.operators)
-        lines.append(f"| `{family.key}` | {links} |".replace("(#tree)", _tree(family.key)))
+        links = []
+        for name in (operator.keyword for operator in family.operators):
+            # Markdown numbers a heading that it has met before.
+            links.append(f"[`{name}`](#{name}{f'-{met[name]}' if met[name] else ''})")
+            met[name] += 1
+        lines.append(f"| `{family.key}` | {', '.join(links)} |")
     lines += ["", "## The show file", ""]
-    for model in dict.fromkeys(models_in(Show)):
+    for model in sections:
         lines += [f"### {_heading(model)}", "", *_table(model, list(keys_of(model)))]
     for base, family in FAMILIES.items():
         shared = list(keys_of(base))
@@ -59,11 +66,6 @@ def reference() -> str:
             own = [key for key in keys_of(operator) if not any(_same(key, each) for each in shared)]
             lines += [f"### {operator.keyword}", "", summary(operator), "", *_table(operator, own)]
     return "\n".join(lines)
-
-
-def _tree(key: str) -> str:
-    """A grouping and a layout share that name, and Markdown numbers the second heading."""
-    return "(#tree-1)" if key == "layout" else "(#tree)"
 
 
 def models_in(model: type[Options], above: tuple[type, ...] = ()) -> Iterator[type[Options]]:

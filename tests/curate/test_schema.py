@@ -13,6 +13,8 @@ OPERATORS = [(family.key, each) for family in FAMILIES.values() for each in fami
 
 
 def show_with(key, value):
+    if key == "steps":
+        return show_with("method", {"view": {key: value}})
     if key == "align":
         return {"series": {"a": {"images": "p", key: value}}}
     return {"series": {"a": "p"}, "works": {"w": {key: value}}}
