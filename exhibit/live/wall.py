@@ -10,13 +10,14 @@ from exhibit.core.errors import ExhibitError
 from exhibit.core.units import Size
 from exhibit.display.window import Window
 from exhibit.live.crashes import Handling, Suspects
+from exhibit.live.explorer_window import PATIENCE
 from exhibit.live.keepsakes import Keepsakes
 from exhibit.live.messages import Ended, Look, Opened, Revised, WallNews
 from exhibit.live.process import Child, Link, log
 from exhibit.show.model import Show
 from exhibit.stage.compositor import Compositor
 from exhibit.stage.director import Director
-from exhibit.stage.explorer.messages import PATIENCE, Shown
+from exhibit.stage.explorer.messages import Shown
 from exhibit.stage.kiosk.attendant import Reply
 from exhibit.stage.kiosk.messages import Joined, Sight, Undone
 from exhibit.stage.playlist import Rehang

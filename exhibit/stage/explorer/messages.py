@@ -4,9 +4,6 @@ from dataclasses import dataclass
 
 from exhibit.stage.slides import Slide
 
-PATIENCE = 60
-"""Seconds of silence after which an explorer has hung."""
-
 
 @dataclass(frozen=True)
 class Shown:
