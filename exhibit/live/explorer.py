@@ -7,7 +7,6 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
-from exhibit.combine.bands import release
 from exhibit.combine.explorer.outlook import Trail
 from exhibit.combine.explorer.sheet import ContactSheet
 from exhibit.core.errors import ExhibitError, Vanished
@@ -164,7 +163,6 @@ class Explorer:
                 if unwanted.is_set():
                     raise CancelledError
 
-            release(originals.sheet.thumbnails)  # or a long sitting would page them all in
             develop = partial(originals.developed, check_wanted=check_wanted)
             self._refining = key, self._start(partial(job, develop)), unwanted
 

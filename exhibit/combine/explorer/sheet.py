@@ -6,6 +6,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
+from exhibit.combine.bands import release
 from exhibit.core.draw import Layer
 from exhibit.core.geometry import Array
 from exhibit.core.pixels import as_grey, as_rgb, eight_bit
@@ -28,6 +29,7 @@ _EDGE_GAIN = 170
 _SURROUND = 3  # pixels, within which light is taken to be even
 _DARK = 40  # levels added to the surround, so that noise in shadows is not taken for relief
 _MIDDLE = 128
+_MOST_HELD = 1_000_000_000  # bytes of thumbnails
 _LAB_ZERO = np.array([0, _MIDDLE, _MIDDLE], np.float32)
 _BLANK = np.array([30, _MIDDLE, _MIDDLE, _MIDDLE, *[0] * DIRECTIONS], np.float32)
 
@@ -58,6 +60,11 @@ class ContactSheet:
     def extent(self) -> Array:
         """The canvas's width and height, as fractions of its longer side."""
         return np.array([self.aspect, 1]) / max(self.aspect, 1)
+
+    def lighten(self) -> None:
+        """Hands back a large sheet's thumbnails, which a long sitting would all page in."""
+        if self.thumbnails.nbytes > _MOST_HELD:
+            release(self.thumbnails)
 
 
 def thumbnail_size(aspect: float) -> Size:

@@ -101,6 +101,7 @@ class Screens:
         self._heading(outlook)
         self._choices(outlook)
         self._actions()
+        outlook.sheet.lighten()
         return Slide(tuple(self._tiles))
 
     def _picture(self, outlook: Outlook) -> None:
