@@ -32,7 +32,7 @@ works:
     caption: "Everyone\n{count} invented portraits"
   otherworld:
     series: portraits
-    finish: [equalize]
+    finish: [{equalize: {scope: local, channels: rgb, strength: 0.5}}]
     caption: "Everyone, equalized"
   every-note:
     series: sonata
@@ -40,7 +40,7 @@ works:
     caption: "Every note of a sonata\n{count} pages"
   every-sky:
     series: skies
-    finish: [{equalize: {channels: rgb}}]
+    finish: [equalize]
     caption: "Every sky, equalized"
 
 display: {hold: 5s, fade: 3s}
