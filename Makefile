@@ -20,7 +20,7 @@ benchmark: $(UV)
 	$(UV) run python -m benchmarks $(DATA)
 
 constraints: $(UV)
-	$(UV) export --quiet --no-dev --no-hashes --no-emit-project --no-header --no-annotate -o constraints.txt
+	$(UV) export --quiet --no-dev --no-hashes --no-emit-project --no-header --no-annotate --prune jax --prune jaxlib -o constraints.txt
 
 .tools/bin/uv:
 	$(PYTHON) -m pip install --quiet --target .tools uv

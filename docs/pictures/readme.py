@@ -48,7 +48,9 @@ def kiosk(folder: Path) -> None:
     def frames():
         for number, file in enumerate(sorted(sample_folder("portraits").glob("*.jpg"))[-6:]):
             left = 400 * (number % 2)
-            room = cv2.copyMakeBorder(cv2.imread(str(file)), 0, 0, left, 400 - left, cv2.BORDER_REPLICATE)
+            room = cv2.copyMakeBorder(
+                cv2.imread(str(file)), 0, 0, left, 400 - left, cv2.BORDER_REPLICATE
+            )
             yield from (cv2.add(room, (n % 2,) * 4) for n in range(22 * 5))
 
     write_video(folder / "queue.avi", frames(), rate=5)

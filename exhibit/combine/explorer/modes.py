@@ -77,7 +77,7 @@ def sorted_into_modes(
     sheet: ContactSheet, members: Array, count: int, likeness: Resemblance
 ) -> Sorting:
     """The modes are those of `by: clusters`."""
-    descriptors = sheet.descriptors[likeness]
+    descriptors = sheet.described(likeness)
     fitted_on = descriptors[np.sort(members)[:_FITTED_ON]].astype(np.float32)
     sample: list[Any] = [_Described(str(n), row) for n, row in enumerate(fitted_on)]
     modes = Clusters(count=count, likeness=likeness).fit(sample)

@@ -1,6 +1,7 @@
 """A series in miniature: every member as a thumbnail, and as a map that brushes can search."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import cv2
@@ -14,7 +15,7 @@ from exhibit.core.placement import Spline
 from exhibit.core.units import Size, fitted
 from exhibit.measure.likeness import THUMBNAIL_SIDE, describe
 
-Resemblance = Literal["shape", "colour"]
+Resemblance = Literal["shape", "colour", "gist"]
 
 CELLS = 32  # along each side of the map
 DIRECTIONS = 4
@@ -65,6 +66,15 @@ class ContactSheet:
         """Hands back a large sheet's thumbnails, which a long sitting would all page in."""
         if self.thumbnails.nbytes > _MOST_HELD:
             release(self.thumbnails)
+
+    def described(self, likeness: Resemblance) -> Array:
+        return self._gists if likeness == "gist" else self.descriptors[likeness]
+
+    @cached_property
+    def _gists(self) -> Array:
+        """Made when first asked for, as they are slow and seldom wanted."""
+        layers = (Layer(each[..., :3].copy(), each[..., 3].copy()) for each in self.thumbnails)
+        return np.array([describe(layer, "gist") for layer in layers])
 
 
 def thumbnail_size(aspect: float) -> Size:
