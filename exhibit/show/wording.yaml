@@ -269,6 +269,11 @@ explore_by_shape:
   fr: Par forme
   de: Nach Form
   es: Por forma
+explore_by_gist:
+  en: By scene
+  fr: Par scène
+  de: Nach Szene
+  es: Por escena
 explore_by_colour:
   en: By colour
   fr: Par couleur

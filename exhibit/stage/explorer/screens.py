@@ -32,6 +32,7 @@ _TOOL_ROW, _HINT_ROW = (0.135, 0.11), (0.26, 0.08)
 _CHOICE_ROW, _RADIUS_ROW = (0.35, 0.29), (0.652, 0.062)
 _VIEW_ROW, _HISTORY_ROW = (0.748, 0.075), (0.835, 0.075)
 
+_MOST_FOR_GIST = 2000  # images: it is measured when first asked for, while the hand waits
 _COUNTS = (2, 3, 4, 6, 9)
 _IN_A_PREVIEW = 24  # members
 _AROUND = 1.5  # a preview shows so many times the stroke
@@ -171,7 +172,8 @@ class Screens:
         counts, likenesses, _ = area.cells(1, 3, self.layout.gap)
         for action, box in self._across([("count", count) for count in _COUNTS], counts):
             self._button(box, action, str(action[1]), lit=action[1] == split.count)
-        kinds = [("likeness", each) for each in get_args(Resemblance)]
+        is_small = len(self.session.trail.sheet.thumbnails) <= _MOST_FOR_GIST
+        kinds = [("likeness", each) for each in get_args(Resemblance) if is_small or each != "gist"]
         for action, box in self._across(kinds, likenesses):
             label = self._line(f"by_{action[1]}", "\n")
             self._button(box, action, label, lit=action[1] == split.likeness)
