@@ -6,6 +6,7 @@ DATA holds the collections. A NAME such as `speed.wall` runs one module; the def
 half-hour `speed.soak`.
 """
 
+import compileall
 import re
 import sys
 import tempfile
@@ -34,6 +35,7 @@ def table(name: str, data: Path, scratch: Path) -> str:
 
 
 def main(data: str, *chosen: str) -> None:
+    compileall.compile_dir(HERE.parent / "exhibit", quiet=1)  # as installing it does
     with tempfile.TemporaryDirectory() as scratch:
         for name in chosen or names():
             section = f"<!-- {name} -->\n{table(name, Path(data).absolute(), Path(scratch))}\n"

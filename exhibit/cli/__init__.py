@@ -1,5 +1,7 @@
 """The `exhibit` command."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -7,6 +9,9 @@ import sys
 def main() -> None:
     # Whole images run side by side; BLAS threads would only spin against them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Start-up makes many objects that last, and collecting among them, then or at exit, is waste.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     from exhibit.cli.commands import app
     from exhibit.cli.terminal import say
     from exhibit.core.errors import ExhibitError

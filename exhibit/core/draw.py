@@ -12,6 +12,7 @@ from exhibit.core.pixels import Raster, Source, as_grey, as_rgb, size_of
 from exhibit.core.placement import Bend, Placement
 
 BEND_GRID = 96  # nodes along the canvas's longer side: several to an eyelid
+_CLOSEST_NODES = 8  # pixels
 CROP_MARGIN = 8  # pixels, beyond the reach of every filter used here
 ENLARGE_ABOVE = 1.25  # past this magnification, bilinear sampling alone looks soft
 _BAND_PIXELS = 250_000
@@ -75,7 +76,7 @@ class Grid:
 
     def __init__(self, region: Region) -> None:
         self.region = region
-        self._step = step = max(1, round(max(region.canvas) / BEND_GRID))
+        self._step = step = _grid_step(max(region.canvas))
         self._left, self._top = region.x // step - 1, region.y // step - 1
         columns = np.arange(self._left, (region.x + region.width) // step + 2)
         rows = np.arange(self._top, (region.y + region.height) // step + 2)
@@ -107,6 +108,11 @@ class Grid:
             fine = cv2.resize(values[first : last + 1], None, fx=step, fy=step)
             start = y + top - first * step
             yield slice(top, bottom), fine[start : start + bottom - top, x : x + region.width]
+
+
+def _grid_step(side: int) -> int:
+    """Nodes closer than a few pixels add nothing that shows, except on a thumbnail."""
+    return max(1, round(side / BEND_GRID), min(_CLOSEST_NODES, side // (BEND_GRID // 2)))
 
 
 def _carried(matrix: Array, nodes: Array) -> Array:

@@ -14,7 +14,7 @@ from exhibit.studio.item import Item
 from exhibit.studio.workshop import Guard
 
 KEPT_BYTES = 400_000_000
-_KEPT_EACH = 12_000_000
+_KEPT_EACH = 7_000_000  # a 1080p frame. Keeping more costs as much in fresh memory as it saves
 
 
 class Reading:
