@@ -134,6 +134,6 @@ def _ninety_days(scratch: Path) -> Iterator[tuple[str, str, str]]:
     yield (
         f"Days 76 to {DAYS} against 16 to 30, with {kiosk.book.count():,} visitors",
         "flat",
-        f"memory {late[0] / early[0]:.2f}x, open files {late[1]} and {early[1]}, "
-        f"threads {late[2]} and {early[2]}, disk {late[3] / early[3]:.2f}x",
+        f"memory {late[0] / early[0]:.2f}x, open files {late[1]} against {early[1]}, "
+        f"threads {late[2]} against {early[2]}, disk {late[3] / early[3]:.2f}x",
     )

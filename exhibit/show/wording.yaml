@@ -115,10 +115,10 @@ antiface_note:
   de: Jenseits des Durchschnitts. Dieses Bild wird nicht gespeichert.
   es: Al otro lado del promedio. Esta imagen no se guarda.
 held:
-  en: Thank you. An attendant will add it shortly.
-  fr: Merci. Un membre de l’équipe l’ajoutera bientôt.
-  de: Danke. Die Aufsicht fügt es in Kürze hinzu.
-  es: Gracias. El personal lo añadirá en breve.
+  en: "Thank you.\nAn attendant will add it shortly."
+  fr: "Merci.\nUn membre de l’équipe l’ajoutera bientôt."
+  de: "Danke.\nDie Aufsicht fügt es in Kürze hinzu."
+  es: "Gracias.\nEl personal lo añadirá en breve."
 code:
   en: To be removed in the next {keep}, give an attendant this code
   fr: Pour un retrait d’ici {keep}, donnez ce code au personnel

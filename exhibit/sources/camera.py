@@ -15,6 +15,9 @@ from exhibit.core.geometry import Array
 from exhibit.core.pixels import CLOCKWISE, Raster, size_of
 from exhibit.core.units import Size
 
+# Faults are told in our own words, once, and not at every attempt.
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+
 NOT_CONNECTED = "camera not connected"
 FROZEN = "picture has frozen"
 BLACK = "camera sees only black"

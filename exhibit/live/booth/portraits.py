@@ -143,8 +143,6 @@ class Portraits:
                 self._candidates.append(
                     Candidate(frame, sight.track, face, others, patch_of(frame.pixels, face))
                 )
-            elif sight.guidance == "one_at_a_time":
-                self._target = None
         return sight
 
     def view(self, frame: Frame, size: Size) -> Array:
