@@ -79,7 +79,9 @@ def test_only_what_lies_on_the_canvas_is_kept():
     assert portrait.pixels.max() < 255
     assert np.count_nonzero(portrait.pixels[..., 0]) < 1.4 * 120 * 150
     expected = draw(Loaded(frame), placement, region)
-    assert np.abs(portrait.drawn(region.size).pixels - expected.pixels.astype(int)).max() <= 1
+    # Positions are rounded to 1/32 pixel, and cropping may tip a tie the other way.
+    differences = np.abs(portrait.drawn(region.size).pixels - expected.pixels.astype(int))
+    assert differences.max() <= 200 / 32 and np.mean(differences > 0) < 0.001
     assert portrait.drawn(region.size).weight is expected.weight is None
 
 
