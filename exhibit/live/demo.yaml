@@ -14,6 +14,10 @@ series:
     align: page
 
 works:
+  every-sky:
+    series: skies
+    finish: [equalize]
+    caption: "Every sky, equalized"
   horizons:
     series: skies
     by: {clusters: {count: 4}}
@@ -38,9 +42,5 @@ works:
     series: sonata
     method: palimpsest
     caption: "Every note of a sonata\n{count} pages"
-  every-sky:
-    series: skies
-    finish: [equalize]
-    caption: "Every sky, equalized"
 
 display: {hold: 5s, fade: 3s}

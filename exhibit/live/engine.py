@@ -121,7 +121,7 @@ class Engine:
     def _open_next(self) -> bool:
         """Series open one by one, so that the first picture waits for no other."""
         newest = next(reversed(self._feeds.values()), None)
-        if not self._unopened or (newest and newest.is_starting):
+        if not self._unopened or (newest and newest.is_starting(time.monotonic())):
             return False
         name = self._unopened.pop(0)
         self._feeds[name] = Feed(self._studio.collection(name), self._link.stirred, self._data.path)

@@ -14,6 +14,7 @@ from exhibit.studio.supply import Supply
 log = logging.getLogger("exhibit")
 
 _STEP = 0.2  # seconds that a step should take: the longest that a newcomer waits its turn
+_HEAD_START = 2  # seconds
 _CLOCK_EVERY = 30  # seconds between moves of a window such as `within: 1h`
 
 
@@ -21,17 +22,16 @@ class Feed:
     def __init__(self, collection: Supply, stirred: threading.Event, data: Path) -> None:
         self.collection = collection
         self._watch = Watch(stirred, data)
-        self._limit = 4
+        self._limit, self._opened = 4, time.monotonic()
         self._busy = True
         self._problem: str | None = None
         self._clock_due = 0.0
         self._status = SeriesStatus()
         self._status_is_stale = True
 
-    @property
-    def is_starting(self) -> bool:
-        """Whether it is still working towards its first picture."""
-        return self._busy and not self._status.count
+    def is_starting(self, now: float) -> bool:
+        """Whether it is newly opened, and still at work."""
+        return self._busy and now - self._opened < _HEAD_START
 
     def close(self) -> None:
         self._watch.close()
