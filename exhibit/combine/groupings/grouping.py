@@ -65,19 +65,26 @@ class Grouping(Operator):
 
     def groups(self, model: Any, members: Sequence[M]) -> dict[str, list[M]]:
         """`split`, with the options that all groupings share. Groups given one name become one."""
-        names = {folded(old): new for old, new in self.names.items()}
         named: dict[str, list[M]] = {}
         for label, group in self.split(model, members).items():
-            named.setdefault(names.get(folded(label), label), []).extend(group)
-        labels = [label for label in named if len(named[label]) >= self.min_count]
-        if self.order == "reverse":
-            labels.reverse()
-        elif self.order == "count":
-            labels.sort(key=lambda label: -len(named[label]))
-        elif isinstance(self.order, tuple):
-            leading = [folded(names.get(folded(label), label)) for label in self.order]
-            labels.sort(key=lambda label: [*leading, folded(label)].index(folded(label)))
+            named.setdefault(self.named(label), []).extend(group)
+        labels = self.ordered({label: len(group) for label, group in named.items()})
         return {
             label: sample_of(named[label], self.sample) if self.sample else named[label]
             for label in labels
         }
+
+    def named(self, label: str) -> str:
+        return {folded(old): new for old, new in self.names.items()}.get(folded(label), label)
+
+    def ordered(self, counts: dict[str, int]) -> list[str]:
+        """The names of the groups that are large enough, from their natural order to `order`."""
+        labels = [label for label, count in counts.items() if count >= self.min_count]
+        if self.order == "reverse":
+            labels.reverse()
+        elif self.order == "count":
+            labels.sort(key=lambda label: -counts[label])
+        elif isinstance(self.order, tuple):
+            leading = [folded(self.named(label)) for label in self.order]
+            labels.sort(key=lambda label: [*leading, folded(label)].index(folded(label)))
+        return labels

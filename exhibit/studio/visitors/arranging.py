@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from exhibit.combine.groupings.grouping import Grouping
-from exhibit.core.names import folded, natural
+from exhibit.core.names import natural
 from exhibit.studio.visitors.piles import Part, Pile
 
 Shown = dict[str, tuple[Part, ...]]
@@ -22,16 +22,8 @@ def arranged(
     if not by:
         return {label: {label: parts[label]} for label in labels}
     labels.sort(key=lambda label: (piles[label].rank is None, piles[label].rank, natural(label)))
-    names = {folded(old): new for old, new in by.names.items()}
     named: dict[str, Shown] = {}
     for label in labels:
-        named.setdefault(names.get(folded(label), label), {})[label] = parts[label]
-    order = [name for name in named if count_of(named[name]) >= by.min_count]
-    if by.order == "reverse":
-        order.reverse()
-    elif by.order == "count":
-        order.sort(key=lambda name: -count_of(named[name]))
-    elif isinstance(by.order, tuple):
-        leading = [folded(names.get(folded(name), name)) for name in by.order]
-        order.sort(key=lambda name: [*leading, folded(name)].index(folded(name)))
+        named.setdefault(by.named(label), {})[label] = parts[label]
+    order = by.ordered({name: count_of(group) for name, group in named.items()})
     return {name: named[name] for name in order}
