@@ -1,9 +1,9 @@
 """The window: frames go out, key presses and touches come in."""
 
 import os
-import sys
 from collections.abc import Iterator
 
+from exhibit.core import system
 from exhibit.core.errors import NoScreen
 from exhibit.core.geometry import Array
 from exhibit.core.units import Size
@@ -14,7 +14,7 @@ os.environ.setdefault("SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS", "0")
 os.environ.setdefault("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
 os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
 os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
-if sys.platform == "linux" and not os.environ.get("WAYLAND_DISPLAY") and os.environ.get("DISPLAY"):
+if system.is_plain_x11():
     # X11 takes a finished frame directly, which is never slower than by way of OpenGL.
     os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 

@@ -1,10 +1,10 @@
 """The watch loop: takes in files, updates the composites, and sends slides to the wall."""
 
-import os
 import time
 from contextlib import suppress
 from dataclasses import asdict
 
+from exhibit.core import system
 from exhibit.core.errors import ExhibitError
 from exhibit.core.units import Size
 from exhibit.live.crashes import ReportingGuard, Suspects
@@ -27,12 +27,10 @@ from exhibit.studio.workshop import Guard
 
 _IDLE = 0.05  # seconds
 _STATUS_SOON = 0.25
-_NICENESS = 10  # the wall's frames come first
 
 
 def run(link: Link, show: Show, data: DataFolder, size: Size, suspects: Suspects) -> None:
-    with suppress(AttributeError):  # Windows has no `nice`
-        os.nice(_NICENESS)
+    system.lower_priority()  # the wall's frames come first
     reloader = Reloader(show, data)
     engine = Engine(link, show, data, size, ReportingGuard(link, suspects), reloader)
     while True:

@@ -2,16 +2,13 @@
 
 import logging
 import os
-import signal
-import sys
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from exhibit.core import units
+from exhibit.core import system, units
 from exhibit.core.errors import ExhibitError, Mistake, NoScreen
 from exhibit.core.units import Size
 from exhibit.live.messages import Opened, Revised
@@ -47,7 +44,7 @@ def play(
         raise Mistake(str(error)) from None
     folder = DataFolder.of(show.file, data)
     check_playable(show, folder)
-    with folder.playing(), _logging_to(folder.log), _ending_on_sigterm():
+    with folder.playing(), _logging_to(folder.log), system.exiting_when_asked():
         remember_places(show, folder)
         with suppress(ExhibitError):
             folder.write("status", {"showing": folder.read("status").get("showing")})
@@ -97,15 +94,3 @@ def _logging_to(file: Path) -> Iterator[None]:
         log.removeHandler(to_terminal)
         with suppress(OSError):
             to_file.close()
-
-
-@contextmanager
-def _ending_on_sigterm() -> Iterator[None]:
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)

@@ -8,9 +8,7 @@ import logging
 import os
 import pickle
 import queue
-import signal
 import subprocess
-import sys
 import threading
 import time
 import traceback
@@ -19,6 +17,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from typing import IO, Any
+
+from exhibit.core import system
 
 log = logging.getLogger("exhibit")
 
@@ -131,15 +131,8 @@ class Child:
             self._failures += 1
 
     def _start(self, now: float) -> None:
-        # -P keeps the working folder, which may be open to the public, off the import path.
-        command = [sys.executable, "-P", "-c", f"import {__name__} as p; p.serve('{self._name}')"]
-        self._process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
-            start_new_session=True,  # Ctrl-C is for the supervisor alone
-        )
+        serving = f"import {__name__} as p; p.serve('{self._name}')"
+        self._process = system.start_worker(["-c", serving], {"OPENBLAS_NUM_THREADS": "1"})
         assert self._process.stdin and self._process.stdout
         self._link = Link(self._process.stdout, self._process.stdin, lambda: None)
         self._link.send(self._arguments())
@@ -167,9 +160,7 @@ class _Forward(logging.Handler):
 def serve(name: str) -> None:
     """The child's side."""
     faulthandler.enable()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    inward, outward = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # so that nothing a library prints can garble the messages
+    inward, outward = system.take_standard_streams()
     module = import_module(f"exhibit.live.{name}")
     link = Link(inward, outward, lambda: os._exit(0))
     log.addHandler(_Forward(link))

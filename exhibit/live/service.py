@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from exhibit.core.errors import Mistake
-from exhibit.core.table import safe_name
+from exhibit.core.names import safe_name
+from exhibit.core.system import PLATFORM
 from exhibit.show.loading import load_show
 from exhibit.store.files import replacing
 
@@ -18,7 +19,7 @@ def service(
     output: str | os.PathLike[str] | None = None,
     *,
     data: str | os.PathLike[str] | None = None,
-    system: str = sys.platform,
+    system: str = PLATFORM,
 ) -> Path:
     """Returns the file. By default it goes where the system looks, and deleting it undoes it."""
     file = Path(show).absolute()

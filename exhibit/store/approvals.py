@@ -1,9 +1,9 @@
 """An attendant's verdicts on the files of a series that is open to the public."""
 
-import os
 from collections.abc import Iterable
 
-from exhibit.core.table import safe_name
+from exhibit.core import system
+from exhibit.core.names import safe_name
 from exhibit.store.cache import fingerprint
 from exhibit.store.data import DataFolder
 from exhibit.store.files import replacing
@@ -43,5 +43,4 @@ class Approvals:
     def decide(self, digest: str, approved: bool) -> None:
         with self._file.open("a") as stream:
             stream.write(f"\n{'yes' if approved else 'no'} {digest}")  # safe after a torn line
-            stream.flush()
-            os.fsync(stream.fileno())
+            system.sync_file(stream)

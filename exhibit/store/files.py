@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from exhibit.core import system
 from exhibit.core.errors import ExhibitError
 
 
@@ -17,8 +18,8 @@ def replacing(path: Path) -> Iterator[Path]:
         try:
             draft.touch()
             yield draft
-            draft.replace(path)
+            system.replace_file(draft, path)
         finally:
-            draft.unlink(missing_ok=True)
+            system.remove_file(draft)
     except OSError as error:
         raise ExhibitError(f"cannot write {path}: {error.strerror}") from None

@@ -1,13 +1,12 @@
 """Shows a visitor their own face in the space of a curated series, and keeps none of it."""
 
-import os
-import sys
 import threading
 import time
 
 import cv2
 
 from exhibit.align.face.aligner import Portrait
+from exhibit.core import system
 from exhibit.core.errors import ExhibitError
 from exhibit.core.geometry import Array, Region
 from exhibit.core.picture import dithered
@@ -22,7 +21,6 @@ from exhibit.store.data import DataFolder
 from exhibit.studio.mirror import Mirror, MirrorMaker
 
 _LOOK_EVERY = 60  # seconds, at the curated series
-_NICENESS = 10
 
 
 class Reflecting:
@@ -45,8 +43,7 @@ class Reflecting:
         return tuple(found)
 
     def _follow(self) -> None:
-        if sys.platform == "linux":  # where it holds for this thread and its workers alone
-            os.nice(_NICENESS)
+        system.lower_thread_priority()
         trouble = ""
         while True:
             try:

@@ -10,6 +10,7 @@ from pathlib import Path
 import cv2
 from PIL import ExifTags, Image
 
+from exhibit.core import system
 from exhibit.core.geometry import Array
 from exhibit.core.pixels import Loaded, as_grey
 from exhibit.core.units import Size, fitted
@@ -88,8 +89,7 @@ class Stand:
         file = self._folder / f"{now:%Y-%m-%d_%H-%M-%S}_{os.urandom(2).hex()}.jpg"
         with replacing(file) as draft, draft.open("wb") as stream:
             Image.fromarray(frame.pixels).save(stream, "JPEG", quality=95, subsampling=0, exif=exif)
-            stream.flush()
-            os.fsync(stream.fileno())
+            system.sync_file(stream)
         self._saved = file
         return Joined(file.name)
 
@@ -97,6 +97,6 @@ class Stand:
         """Only ever the file that this stand has just saved."""
         if self._saved and self._saved.name == code:
             with suppress(OSError):
-                self._saved.unlink(missing_ok=True)
+                system.remove_file(self._saved)
                 return True
         return False

@@ -1,7 +1,6 @@
 """A backup: a zip file of `manifest.json` and the sums that it names, each an `.npz`."""
 
 import json
-import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -9,10 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from exhibit.core import system
 from exhibit.core.errors import ExhibitError, Mistake
 from exhibit.store.files import replacing
 from exhibit.store.visitors.register import FORMAT
-from exhibit.store.visitors.sealed import Damaged, sync_folder
+from exhibit.store.visitors.sealed import Damaged
 from exhibit.store.visitors.vault import check_format
 
 _MANIFEST = "manifest.json"
@@ -51,9 +51,8 @@ def writing(file: Path) -> Iterator[Archive]:
             yield (archive := Archive(zipped, {}))
             manifest = {"kind": _KIND, "format": FORMAT, "series": archive.series}
             zipped.writestr(_MANIFEST, json.dumps(manifest), zipfile.ZIP_DEFLATED)
-        opened.flush()
-        os.fsync(opened.fileno())
-    sync_folder(file.absolute().parent)
+        system.sync_file(opened)
+    system.sync_folder(file.absolute().parent)
 
 
 @contextmanager

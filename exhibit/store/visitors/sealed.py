@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from exhibit.core import system
 from exhibit.core.errors import ExhibitError
 
 _NONCE = 12  # bytes, as NIST SP 800-38D recommends
@@ -34,11 +35,10 @@ class SealedFiles:
         from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
         nonce = os.urandom(_NONCE)
-        with open(self.folder / f"{seal.name}.{piece}", "xb", opener=owner_only) as file:
+        with open(self.folder / f"{seal.name}.{piece}", "xb", opener=system.owner_only) as file:
             file.write(nonce)
             file.write(AESGCM(seal.key).encrypt(nonce, content, piece.encode()))
-            file.flush()
-            os.fsync(file.fileno())
+            system.sync_file(file)
 
     def read(self, seal: Seal, piece: str) -> bytes | None:
         """None if there is no such piece."""
@@ -58,21 +58,7 @@ class SealedFiles:
         return sorted(self.folder.glob(f"{name}.*"))
 
     def remove(self, name: str, piece: str) -> None:
-        (self.folder / f"{name}.{piece}").unlink(missing_ok=True)
+        system.remove_file(self.folder / f"{name}.{piece}")
 
     def sync(self) -> None:
-        sync_folder(self.folder)
-
-
-def owner_only(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
-
-
-def sync_folder(folder: Path) -> None:
-    """Makes the names of new files survive a power cut. Windows needs no such step."""
-    if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+        system.sync_folder(self.folder)

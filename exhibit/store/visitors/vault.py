@@ -12,11 +12,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
+from exhibit.core import system
 from exhibit.core.errors import ExhibitError, Mistake
 from exhibit.core.names import safe_name
 from exhibit.store.data import DataFolder
 from exhibit.store.visitors.register import FORMAT, SCHEMA, Register
-from exhibit.store.visitors.sealed import Damaged, SealedFiles, owner_only, sync_folder
+from exhibit.store.visitors.sealed import Damaged, SealedFiles
 
 _BUSY_WAIT = 30  # seconds
 _SETTINGS = (
@@ -62,11 +63,11 @@ class Vault:
             raise Damaged(f"{self._database} is missing. Put it back, or restore a backup")
         # Never opened if it exists: closing it would drop the locks that SQLite holds on it.
         try:
-            os.close(owner_only(str(self._database), os.O_CREAT | os.O_EXCL | os.O_WRONLY))
+            os.close(system.owner_only(str(self._database), os.O_CREAT | os.O_EXCL | os.O_WRONLY))
         except FileExistsError:
             return
         for folder in folders:
-            sync_folder(folder.parent)
+            system.sync_folder(folder.parent)
 
     def reading(self) -> AbstractContextManager[Register]:
         return self._transaction("BEGIN", ())
@@ -107,7 +108,7 @@ class Vault:
             names = register.sealed_names()
             orphans = [file for file in self.files.folder.iterdir() if file.stem not in names]
         for file in orphans:
-            file.unlink(missing_ok=True)
+            system.remove_file(file)
 
     def free_bytes(self) -> int:
         with self.explaining():
