@@ -1,8 +1,10 @@
 """Typed options, as they are written in a show file and on the command line."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, get_args, get_origin
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, get_args, get_origin
 
 from pydantic import (
     BaseModel,
@@ -86,26 +88,50 @@ class Operator(Options):
     keyword: ClassVar[str]
 
 
+Member = TypeVar("Member", bound=Operator)
+
+
+class Family(Generic[Member]):
+    """The operators of one kind, each in the module of `package` that is named for its keyword.
+
+    Only those that a show names are imported, which keeps start-up short. Iterating gives them all.
+    """
+
+    def __init__(self, package: str, *keywords: str) -> None:
+        self._package, self.keywords = package, keywords
+
+    def __getitem__(self, keyword: str) -> type[Member]:
+        module = import_module(f"{self._package}.{keyword}")
+        classes = (each for each in vars(module).values() if isinstance(each, type))
+        return next(each for each in classes if vars(each).get("keyword") == keyword)
+
+    def __iter__(self) -> Iterator[type[Member]]:
+        return (self[keyword] for keyword in self.keywords)
+
+
 def one_of(
-    operators: Sequence[type[Operator]], otherwise: Callable[[str], Operator] | None = None
+    operators: Family[Any] | Sequence[type[Operator]],
+    otherwise: Callable[[str], Operator] | None = None,
 ) -> PlainValidator:
     """Reads the notation that all operators share: a bare name, or `{name: {option: value}}`."""
-    by_keyword = {operator.keyword: operator for operator in operators}
+    is_lazy = isinstance(operators, Family)
+    by_keyword: Any = operators if is_lazy else {each.keyword: each for each in operators}
+    keywords = by_keyword.keywords if is_lazy else tuple(by_keyword)
 
     def read(given: Any) -> Any:
-        if isinstance(given, tuple(operators)):
+        if isinstance(given, Operator) and given.keyword in keywords:
             return given
         if isinstance(given, str):
-            if otherwise and plain(given) not in by_keyword:
+            if otherwise and plain(given) not in keywords:
                 return otherwise(given)
             given = {given: None}
         if not isinstance(given, dict) or len(given) != 1:
             raise ValueError(
-                f"expected one name, or {{name: {{option: value}}}}. {suggestion('', by_keyword)}"
+                f"expected one name, or {{name: {{option: value}}}}. {suggestion('', keywords)}"
             )
         ((keyword, options),) = given.items()
-        if plain(keyword) not in by_keyword:
-            raise ValueError(f"unknown name '{keyword}'. {suggestion(str(keyword), by_keyword)}")
+        if plain(keyword) not in keywords:
+            raise ValueError(f"unknown name '{keyword}'. {suggestion(str(keyword), keywords)}")
         return by_keyword[plain(keyword)].model_validate(options)
 
     return PlainValidator(read)
@@ -113,3 +139,15 @@ def one_of(
 
 ONE_OR_MANY = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
 """Lets a list of one be written without brackets."""
+
+
+def user_path(given: Any) -> Path:
+    """Either slash divides it, so that a show written on Windows plays anywhere."""
+    if isinstance(given, Path):
+        return given
+    if not isinstance(given, str) or not given.strip() or "\0" in given:
+        raise ValueError("expected the path of a file or folder")
+    return Path(given.strip().replace("\\", "/"))
+
+
+UserPath = Annotated[Path, PlainValidator(user_path)]

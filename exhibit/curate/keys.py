@@ -1,7 +1,7 @@
 """The keys of a show file, read from its model, for the schema and the reference."""
 
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -23,7 +23,7 @@ from exhibit.finish.layouts import LAYOUTS, Layout
 class Family:
     title: str
     key: str
-    operators: Sequence[type[Operator]]
+    operators: Iterable[type[Operator]]
 
 
 FAMILIES: dict[type, Family] = {

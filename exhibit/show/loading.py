@@ -8,19 +8,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from exhibit.combine.groupings import GROUPINGS
-from exhibit.combine.groupings.places import Places
+from exhibit.combine.groupings import GROUPINGS, Grouping
 from exhibit.core.errors import Mistake, suggestion
 from exhibit.core.fields import BUILT_IN_FIELDS
 from exhibit.core.options import BadKey, plain
 from exhibit.core.table import read_table, read_text, safe_name
-from exhibit.finish.layouts.map import Map
 from exhibit.measure.scene import SCENE_BANDS
 from exhibit.show.document import MAX_SHOW_BYTES, Node, read_document
 from exhibit.show.model import Entry, Sample, Series, Show, Work
 from exhibit.show.printing import Print
 from exhibit.sources.folders import root_of
-from exhibit.sources.metadata import NamePattern
+from exhibit.sources.name_pattern import NamePattern
 from exhibit.sources.samples import SAMPLE_FIELDS
 
 Location = tuple[str | int, ...]
@@ -139,7 +137,7 @@ def _completed(show: Show) -> Show:
             update={
                 "series": None if work.panels else _named(work.series or only or name, show.series),
                 "panels": tuple(_named(panel, show.works) for panel in work.panels),
-                "by": Places(map=work.layout) if isinstance(work.layout, Map) else work.by,
+                "by": _grouping(work),
                 "caption": work.caption.within(show.languages),
             },
         )
@@ -171,6 +169,14 @@ def _completed(show: Show) -> Show:
             "title": show.title.within(show.languages),
         }
     )
+
+
+def _grouping(work: Work) -> Grouping | None:
+    if not work.is_map:
+        return work.by
+    from exhibit.combine.groupings.places import Places
+
+    return Places.model_validate({"map": work.layout})
 
 
 def _explored(entry: Entry, show: Show, works: dict[str, Work]) -> Entry:
@@ -252,7 +258,7 @@ def _fields_of(show: Show, series: Series) -> list[str]:
 def fields_read(work: Work) -> Iterator[tuple[Location, str]]:
     """Each field that a work reads, and where in the work it is named."""
     yield from ((("where", *path), path[-1]) for path in work.where.fields())
-    where = ("layout",) if isinstance(work.by, Places) else ("by", "name")
+    where = ("layout",) if work.is_map else ("by", "name")
     yield from ((where, name) for name in (work.by.fields() if work.by else ()))
     yield from ((("method",), name) for name in work.method.fields())
 

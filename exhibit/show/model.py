@@ -15,12 +15,14 @@ from pydantic import (
 
 from exhibit.align import ALIGNERS, Aligner
 from exhibit.align.fit import Fit
-from exhibit.combine.groupings import GROUPINGS, ByField, Grouping
-from exhibit.combine.methods import METHODS, Mean, Method
+from exhibit.combine.groupings import GROUPINGS, Grouping
+from exhibit.combine.groupings.field import ByField
+from exhibit.combine.methods import METHODS, Method
+from exhibit.combine.methods.mean import Mean
 from exhibit.combine.where import Where
 from exhibit.core import units
-from exhibit.core.options import ONE_OR_MANY, Options, one_of, plain
-from exhibit.core.table import field_name
+from exhibit.core.names import field_name
+from exhibit.core.options import ONE_OR_MANY, Options, UserPath, one_of, plain, user_path
 from exhibit.core.text import NO_WORDS, Text
 from exhibit.core.units import Aspect, Colour, PixelSize, QuarterTurn, Seconds
 from exhibit.finish import FINISHES, Finish
@@ -31,19 +33,9 @@ from exhibit.show.document import Node
 from exhibit.show.kiosk import Camera, Every, FaceSpace, Hours, Keep, Question, Trigger
 from exhibit.show.printing import Print
 from exhibit.show.wording import Wording, known_line
-from exhibit.sources.metadata import NamePattern
+from exhibit.sources.name_pattern import NamePattern
 from exhibit.sources.samples import SampleName
 
-
-def _path(given: Any) -> Path:
-    if isinstance(given, Path):
-        return given
-    if not isinstance(given, str) or not given.strip() or "\0" in given:
-        raise ValueError("expected the path of a file or folder")
-    return Path(given.strip().replace("\\", "/"))
-
-
-UserPath = Annotated[Path, PlainValidator(_path)]
 Point = tuple[float, float]
 
 
@@ -52,7 +44,7 @@ class Sample(Options):
 
 
 def _place(given: Any) -> Path | Sample:
-    return Sample.model_validate(given) if isinstance(given, dict | Sample) else _path(given)
+    return Sample.model_validate(given) if isinstance(given, dict | Sample) else user_path(given)
 
 
 class Override(Options):
@@ -171,13 +163,17 @@ class Work(Options):
     def _is_consistent(self) -> "Work":
         if self.layout and self.layout.labels:
             check_caption(self.layout.labels)
-        if self.layout and self.layout.keyword == "map" and (self.by or self.panels):
+        if self.is_map and (self.by or self.panels):
             raise ValueError("a `map` makes its own groups, so it takes neither `by` nor `panels`")
         if self.panels:
             misplaced = sorted(self.model_fields_set & {"series", "where", "by", "method"})
             if misplaced := misplaced or [each.keyword for each in self.finish if each.moments]:
                 raise ValueError(f"`{misplaced[0]}` belongs to each work that `panels` names")
         return self
+
+    @property
+    def is_map(self) -> bool:
+        return self.layout is not None and self.layout.keyword == "map"
 
     @property
     def moments(self) -> set[str]:

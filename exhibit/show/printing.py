@@ -1,12 +1,11 @@
 """The part of a show file that describes a print."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from exhibit.core import units
-from exhibit.core.options import Options, plain
+from exhibit.core.options import Options, UserPath, plain
 from exhibit.core.units import Colour, Size
 
 Format = Literal["tif", "png", "jpg", "webp", "pdf"]
@@ -46,7 +45,7 @@ class Print(Options):
     )
     paper: Colour = Field((1, 1, 1), description="Of the border, and where no image reaches.")
     format: Annotated[Format, BeforeValidator(format_name)] = "tif"
-    profile: Path | None = Field(None, description="The print shop's ICC profile, RGB or CMYK.")
+    profile: UserPath | None = Field(None, description="The print shop's ICC profile, RGB or CMYK.")
     intent: Literal["relative", "perceptual", "saturation", "absolute"] = Field(
         "relative", description="How colours are brought within that profile."
     )
