@@ -85,6 +85,17 @@ def lower_thread_priority() -> None:
         os.nice(_NICENESS)
 
 
+def limit_memory(limit: int) -> None:
+    """Bytes that this process may allocate, with no core dump past them. Only Linux enforces it."""
+    if sys.platform == "linux":
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        limit = limit if hard == resource.RLIM_INFINITY else min(limit, hard)
+        resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
 def release_pages(mapping: mmap.mmap) -> None:
     """Hands back the memory of a mapped file. Windows trims mappings by itself."""
     if sys.platform != "win32":

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from exhibit.core.errors import ExhibitError, Mistake, suggestion
-from exhibit.core.table import folded
+from exhibit.core.names import folded
 from exhibit.show.loading import load_show
 from exhibit.show.model import Show
 from exhibit.stage.kiosk.attendant import Remove, Reply, Review

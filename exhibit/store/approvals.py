@@ -1,6 +1,7 @@
 """An attendant's verdicts on the files of a series that is open to the public."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from exhibit.core import system
 from exhibit.core.names import safe_name
@@ -27,20 +28,20 @@ class Approvals:
     def begin(self, digests: Iterable[str]) -> None:
         """What is in the folder when approval is first asked for is the curator's own."""
         self._data.create()
-        with replacing(self._file) as draft:
-            draft.write_text(_FIRST_LINE + "".join(f"yes {digest}\n" for digest in digests))
+        lines = "".join(f"yes {digest}\n" for digest in digests)
+        with replacing(self._file, durable=True) as draft:
+            draft.write_text(_FIRST_LINE + lines, "ascii")
 
     def verdict(self, digest: str) -> bool | None:
-        size = self._file.stat().st_size if self.has_begun else 0
-        if size != self._size:
-            lines = (
-                (line.split() for line in self._file.read_text().splitlines()[1:]) if size else ()
-            )
-            self._verdicts = {words[1]: words[0] == "yes" for words in lines if len(words) == 2}
-            self._size = size
+        with suppress(FileNotFoundError):
+            if (size := self._file.stat().st_size) != self._size:
+                # A power cut may leave anything at the end of the file.
+                lines = map(str.split, self._file.read_text("ascii", "replace").splitlines()[1:])
+                self._verdicts = {words[1]: words[0] == "yes" for words in lines if len(words) == 2}
+                self._size = size
         return self._verdicts.get(digest)
 
     def decide(self, digest: str, approved: bool) -> None:
-        with self._file.open("a") as stream:
+        with self._file.open("a", encoding="ascii") as stream:
             stream.write(f"\n{'yes' if approved else 'no'} {digest}")  # safe after a torn line
             system.sync_file(stream)

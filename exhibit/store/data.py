@@ -49,6 +49,10 @@ class DataFolder:
             lock = FileLock(self.path / "player.lock").acquire(timeout=_LOCK_WAIT)
         except Timeout:
             raise ExhibitError(f"another player is using {self.path}") from None
+        except OSError as error:
+            raise ExhibitError(
+                f"cannot use the data folder {self.path}: {error.strerror}. Give --data DIR"
+            ) from None
         with lock:
             yield
 
@@ -72,4 +76,4 @@ class DataFolder:
 
     def write(self, name: str, content: dict[str, Any]) -> None:
         with replacing(self.path / f"{name}.json") as draft:
-            draft.write_text(json.dumps(content))
+            draft.write_text(json.dumps(content), "ascii")

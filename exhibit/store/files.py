@@ -10,16 +10,24 @@ from exhibit.core.errors import ExhibitError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yields a hidden file to write, which then takes the place of `path`."""
+def replacing(path: Path, *, durable: bool = False) -> Iterator[Path]:
+    """Yields a hidden file to write and close, which then takes the place of `path`.
+
+    A `durable` one also survives a power cut.
+    """
     draft = path.with_name(f".{path.stem[:40]}-{os.urandom(4).hex()}{path.suffix}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.touch()
             yield draft
+            if durable:
+                with draft.open("r+b") as written:
+                    system.sync_file(written)
             system.replace_file(draft, path)
+            if durable:
+                system.sync_folder(path.parent)
         finally:
             system.remove_file(draft)
     except OSError as error:
-        raise ExhibitError(f"cannot write {path}: {error.strerror}") from None
+        raise ExhibitError(f"cannot write {path}: {error.strerror or error}") from None

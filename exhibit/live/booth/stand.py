@@ -87,9 +87,8 @@ class Stand:
         now, exif = datetime.now(), Image.Exif()
         exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = f"{now:%Y:%m:%d %H:%M:%S}"
         file = self._folder / f"{now:%Y-%m-%d_%H-%M-%S}_{os.urandom(2).hex()}.jpg"
-        with replacing(file) as draft, draft.open("wb") as stream:
-            Image.fromarray(frame.pixels).save(stream, "JPEG", quality=95, subsampling=0, exif=exif)
-            system.sync_file(stream)
+        with replacing(file, durable=True) as draft:
+            Image.fromarray(frame.pixels).save(draft, quality=95, subsampling=0, exif=exif)
         self._saved = file
         return Joined(file.name)
 

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from exhibit.core import system
 from exhibit.core.errors import ExhibitError, Mistake
 from exhibit.store.files import replacing
 from exhibit.store.visitors.register import FORMAT
@@ -45,14 +44,12 @@ def writing(file: Path) -> Iterator[Archive]:
                 pass
         except ExhibitError:
             raise Mistake(f"{file} exists and is not a backup. Give another name") from None
-    with replacing(file) as draft, draft.open("wb") as opened:
+    with replacing(file, durable=True) as draft:
         draft.chmod(0o600)
-        with zipfile.ZipFile(opened, "w") as zipped:
+        with zipfile.ZipFile(draft, "w") as zipped:
             yield (archive := Archive(zipped, {}))
             manifest = {"kind": _KIND, "format": FORMAT, "series": archive.series}
             zipped.writestr(_MANIFEST, json.dumps(manifest), zipfile.ZIP_DEFLATED)
-        system.sync_file(opened)
-    system.sync_folder(file.absolute().parent)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from exhibit.core import system
 from exhibit.core.errors import ExhibitError, Mistake
@@ -85,7 +86,8 @@ class Vault:
 
     @contextmanager
     def _connection(self, settings: Sequence[str]) -> Iterator[sqlite3.Connection]:
-        address = f"{self._database.as_uri()}?mode=rw"
+        # `as_uri` would make a Windows share's server the URI's authority, which SQLite refuses.
+        address = f"file:{quote(os.fsencode(self._database), safe='')}?mode=rw"
         with (
             self.explaining(),
             closing(sqlite3.connect(address, _BUSY_WAIT, isolation_level=None, uri=True)) as opened,
