@@ -183,10 +183,11 @@ def test_mediapipe_is_silent_and_its_python_package_is_never_imported():
     script = """
 import sys, numpy as np
 from exhibit.align.face.find import faces_in
-from exhibit.align.face.networks import MESH, _c_stderr_muted
+from exhibit.align.face.networks import MESH
+from exhibit.core.system import c_stderr_muted
 faces_in(np.zeros((50, 50, 3), np.uint8), quick=True)
 MESH(np.zeros((192, 192, 3), np.uint8))
-with _c_stderr_muted():
+with c_stderr_muted():
     print("ours", file=sys.stderr)
 assert not {"mediapipe", "matplotlib"} & set(sys.modules)
 """

@@ -35,8 +35,8 @@ def sightings(
     lens: Lens, window: Window, detector: Network, develop: Callable[[Array], Array] = exposed
 ) -> list[Sighting]:
     """What one detector sees in a window, the likeliest first."""
-    values, logits = detector(develop(lens.look(window, detector.side)))
-    odds = np.fromiter(logits, float, len(logits))
+    values = detector(develop(lens.look(window, detector.side)))
+    odds = np.array(values[_ROW * len(_cell_centres(detector)) :])  # after a row for each box
     likely = np.flatnonzero(odds > _MIN_LOG_ODDS)
     if not len(likely):
         return []

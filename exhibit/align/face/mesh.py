@@ -22,6 +22,7 @@ MOUTH_CORNERS = [61, 291]
 INNER_LIPS = [13, 14]
 CHEEKS = [234, 454]
 
+_IRISES, _COUNT = 468, 478  # the last ten landmarks are the irises
 # The landmarks that the network's finer outputs replace, as MediaPipe's own graph lists them.
 # fmt: off
 _LIPS = [
@@ -45,7 +46,7 @@ _RIGHT_EYE = [
     383, 300, 293, 334, 296, 336, 285, 417,
 ]
 # fmt: on
-_REFINED = np.array([*_LIPS, *_LEFT_EYE, *_RIGHT_EYE, *range(468, 478)])
+_REFINED = np.array([*_LIPS, *_LEFT_EYE, *_RIGHT_EYE, *range(_IRISES, _COUNT)])
 _SOFTNESS = 2.0  # pixels of the network's square
 _FACE_METERING = 0.45  # the part of the window that holds only face
 
@@ -59,16 +60,16 @@ def read_mesh(
     """
     square = exposed(lens.look(window, MESH.side), _FACE_METERING)
     square = cv2.GaussianBlur(square, (0, 0), _SOFTNESS) if soft else square
-    coarse, *fine, (presence,) = MESH(cv2.flip(square, 1) if mirrored else square)
-    points = np.zeros((478, 3))
-    points.flat[: len(coarse)] = coarse
-    points[_REFINED, :2] = np.concatenate(fine).reshape(-1, 2)
-    points[468:, 2] = points[EYELIDS, 2].mean(axis=1).repeat(5)  # each iris has five points
+    outputs = np.fromiter(MESH(cv2.flip(square, 1) if mirrored else square), float)
+    points = np.empty((_COUNT, 3))
+    points[:_IRISES] = outputs[: 3 * _IRISES].reshape(-1, 3)
+    points[_REFINED, :2] = outputs[3 * _IRISES : -1].reshape(-1, 2)
+    points[_IRISES:, 2] = points[EYELIDS, 2].sum(axis=1).repeat(5) / 2  # each has five points
     if mirrored:
         points[:, 0] = MESH.side - points[:, 0]
     points[:, :2] = moved(window.to_source(MESH.side), points[:, :2] - 0.5)
     points[:, 2] *= window.side / MESH.side
-    return points, presence
+    return points, float(outputs[-1])
 
 
 def window_around(points: Array) -> Window:

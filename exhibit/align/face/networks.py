@@ -5,15 +5,11 @@ for plotting, and its ready-made graphs hide the scores and choose their own cro
 """
 
 import atexit
-import ctypes
 import importlib.machinery
 import importlib.util
-import os
 import sys
 import threading
 from collections import defaultdict, deque
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -21,6 +17,7 @@ from typing import Any
 
 import numpy as np
 
+from exhibit.core import system
 from exhibit.core.errors import ExhibitError
 from exhibit.core.geometry import Array
 
@@ -34,8 +31,8 @@ class Network:
     """The input value of black. White is 1."""
     outputs: int
 
-    def __call__(self, square: Array) -> list[list[float]]:
-        """Every output, flat, for an 8-bit RGB square. Any thread may call."""
+    def __call__(self, square: Array) -> list[float]:
+        """Every output, end to end, for an 8-bit RGB square. Any thread may call."""
         idle = _idle[self]
         try:
             graph = idle.pop()
@@ -61,18 +58,18 @@ class _Graph:
     """One network, ready to run on whichever thread calls it. It has no threads of its own."""
 
     def __init__(self, network: Network) -> None:
-        self._core = _core()
+        self._core = core = _core()
         self._clock = 0
-        self._streams = [f"floats{index}" for index in range(network.outputs)]
         self._packets: dict[str, Any] = {}
-        with _c_stderr_muted():
-            self._graph = self._core.calculator_graph.CalculatorGraph(graph_config=_config(network))
-            for stream in self._streams:
-                self._graph.observe_output_stream(stream, self._packets.__setitem__)
-            self._graph.start_run()
+        # On Windows, MediaPipe itself cannot open a path that is not ASCII.
+        model = (_package() / "modules" / network.file).read_bytes()
+        with system.c_stderr_muted():
+            self._graph = core.calculator_graph.CalculatorGraph(graph_config=_config(network))
+            self._graph.observe_output_stream("floats", self._packets.__setitem__)
+            self._graph.start_run({"blob": core._packet_creator.create_string(model)})
             self._graph.wait_until_idle()
 
-    def run(self, square: Array) -> list[list[float]]:
+    def run(self, square: Array) -> list[float]:
         core = self._core
         packet = core._packet_creator._create_image_frame_from_pixel_data(
             core.image_frame.ImageFormat.SRGB, np.ascontiguousarray(square), True
@@ -80,36 +77,41 @@ class _Graph:
         self._clock += 1
         self._graph.add_packet_to_input_stream("image", packet, self._clock)
         self._graph.wait_until_idle()
-        return [core._packet_getter.get_float_list(self._packets.pop(s)) for s in self._streams]
+        return core._packet_getter.get_float_list(self._packets.pop("floats"))
 
 
 def _config(network: Network) -> str:
-    model = (_package() / "modules" / network.file).as_posix().replace('"', r"\"")
-    outputs = range(network.outputs)
-    split_streams = " ".join(f'output_stream: "tensor{index}"' for index in outputs)
-    split_ranges = " ".join(f"ranges {{ begin: {index} end: {index + 1} }}" for index in outputs)
-    readers = "".join(
-        f"""node {{ calculator: "TensorsToFloatsCalculator"
-            input_stream: "TENSORS:tensor{index}" output_stream: "FLOATS:floats{index}" }}"""
-        for index in outputs
-    )
+    """The outputs leave as one stream, since each stream takes the interpreter lock anew."""
+
+    def for_each_output(text: str) -> str:
+        return " ".join(text.format(n=n, next=n + 1) for n in range(network.outputs))
+
+    tensors = for_each_output('output_stream: "tensor{n}"')
+    ranges = for_each_output("ranges {{ begin: {n} end: {next} }}")
+    readers = for_each_output("""node {{ calculator: "TensorsToFloatsCalculator"
+        input_stream: "TENSORS:tensor{n}" output_stream: "FLOATS:floats{n}" }}""")
+    floats = for_each_output('input_stream: "floats{n}"')
     return f"""
         input_stream: "image"
         executor {{ type: "ApplicationThreadExecutor" }}
-        node {{ calculator: "ImageToTensorCalculator"
+        node {{ calculator: "TensorConverterCalculator"
             input_stream: "IMAGE:image" output_stream: "TENSORS:input"
-            options {{ [mediapipe.ImageToTensorCalculatorOptions.ext] {{
-                output_tensor_width: {network.side} output_tensor_height: {network.side}
+            options {{ [mediapipe.TensorConverterCalculatorOptions.ext] {{
                 output_tensor_float_range {{ min: {network.black} max: 1 }} }} }} }}
+        node {{ calculator: "TfLiteModelCalculator"
+            input_side_packet: "MODEL_BLOB:blob" output_side_packet: "MODEL:model" }}
         node {{ calculator: "TfLiteCustomOpResolverCalculator"
             output_side_packet: "OP_RESOLVER:operations" }}
-        node {{ calculator: "InferenceCalculator" input_side_packet: "OP_RESOLVER:operations"
+        node {{ calculator: "InferenceCalculator"
+            input_side_packet: "MODEL:model" input_side_packet: "OP_RESOLVER:operations"
             input_stream: "TENSORS:input" output_stream: "TENSORS:output"
             options {{ [mediapipe.InferenceCalculatorOptions.ext] {{
-                model_path: "{model}" delegate {{ xnnpack {{ num_threads: 1 }} }} }} }} }}
-        node {{ calculator: "SplitTensorVectorCalculator" input_stream: "output" {split_streams}
-            options {{ [mediapipe.SplitVectorCalculatorOptions.ext] {{ {split_ranges} }} }} }}
-        {readers}"""
+                delegate {{ xnnpack {{ num_threads: 1 }} }} }} }} }}
+        node {{ calculator: "SplitTensorVectorCalculator" input_stream: "output" {tensors}
+            options {{ [mediapipe.SplitVectorCalculatorOptions.ext] {{ {ranges} }} }} }}
+        {readers}
+        node {{ calculator: "ConcatenateFloatVectorCalculator" {floats}
+            output_stream: "floats" }}"""
 
 
 def _package() -> Path:
@@ -130,30 +132,3 @@ def _core() -> Any:
         sys.modules[name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[name])
     return sys.modules[name]
-
-
-@contextmanager
-def _c_stderr_muted() -> Iterator[None]:
-    """Hides the notices that MediaPipe prints as a network loads, which no setting turns off.
-
-    It repoints the C library's `stderr` stream. Python writes to the descriptor, so what other
-    threads print meanwhile still appears. Only glibc and macOS let the stream be repointed.
-    """
-    libc = None if sys.platform == "win32" else ctypes.CDLL(None)
-    if libc is None or not (sys.platform == "darwin" or hasattr(libc, "gnu_get_libc_version")):
-        yield
-        return
-    stream = ctypes.c_void_p.in_dll(libc, "__stderrp" if sys.platform == "darwin" else "stderr")
-    usual, stream.value = stream.value, _null_stream()
-    try:
-        yield
-    finally:
-        stream.value = usual
-
-
-@cache
-def _null_stream() -> int:
-    """Never closed, since another thread may be about to write to it."""
-    fopen = ctypes.CDLL(None).fopen
-    fopen.restype = ctypes.c_void_p
-    return int(fopen(os.devnull.encode(), b"w"))
