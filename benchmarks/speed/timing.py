@@ -1,46 +1,85 @@
-"""Times whole processes, and makes collections of any size to time them on."""
+"""Times whole processes, and makes 1080p frames in any number to time them on."""
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+ROOT = Path(__file__).parents[2]
 EXHIBIT = [sys.executable, "-m", "exhibit"]
+_STOPWATCH = [sys.executable, "-IS", Path(__file__).with_name("stopwatch.py")]
+
+
+class Failed(Exception):
+    """A process failed. The message is all that it said."""
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
     megabytes: float
-    """Peak resident memory."""
+    """Peak resident memory, of the largest process."""
+    cpu: float
+    printed: str
 
 
-def timed(*command: object, cache: Path | None = None, repeats: int = 1) -> Run:
-    """The quickest of some runs, each with an empty cache unless one is given."""
+@contextmanager
+def started(
+    *command: object, cache: Path | None = None, **variables: str
+) -> Iterator[subprocess.Popen[str]]:
+    """A process with an empty cache unless one is given. It ends with all its children."""
+    # Every program has all the cores, whatever limits the shell has set.
+    usual = {name: value for name, value in os.environ.items() if "NUM_THREADS" not in name}
+    with (
+        tempfile.TemporaryDirectory() as empty,
+        subprocess.Popen(
+            list(map(str, command)),
+            cwd=ROOT,
+            env=usual | {"EXHIBIT_CACHE": str(cache or empty)} | variables,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            errors="replace",
+            process_group=0,
+        ) as process,
+    ):
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def timed(
+    *command: object, cache: Path | None = None, repeats: int = 1, limit: float | None = None
+) -> Run:
+    """The quickest of some runs. Past `limit` seconds, raises `subprocess.TimeoutExpired`."""
     runs = []
     for _ in range(repeats):
-        with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile() as said:
-            environment = os.environ | {"EXHIBIT_CACHE": str(cache or empty)}
-            started = time.perf_counter()
-            process = subprocess.Popen(
-                list(map(str, command)), env=environment, stdout=said, stderr=said
-            )
-            _, status, usage = os.wait4(process.pid, 0)
-            runs.append(Run(time.perf_counter() - started, usage.ru_maxrss / 1000))
-            if status:
-                said.seek(0)
-                raise RuntimeError(said.read().decode())
+        with started(*_STOPWATCH, *command, cache=cache) as process:
+            printed, complaints = process.communicate(timeout=limit)
+        if process.returncode:
+            raise Failed(complaints.strip() or f"exit status {process.returncode}")
+        printed, _, figures = printed.rstrip().rpartition("\n")
+        runs.append(Run(*map(float, figures.split()), printed.strip()))
     return min(runs, key=lambda run: run.seconds)
 
 
 def script(source: str) -> list[str]:
     return [sys.executable, "-c", source]
+
+
+def decoding(folder: Path) -> list[object]:
+    """The floor: a command that only decodes a folder's images."""
+    return [sys.executable, "-m", "benchmarks.speed.floor", folder]
 
 
 def frames_1080p(data: Path, scratch: Path, count: int) -> Path:
