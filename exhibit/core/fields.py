@@ -11,6 +11,7 @@ from exhibit.core.names import folded
 from exhibit.core.numbers import number
 
 DATE_FIELDS = ("date", "year", "decade", "month", "weekday", "day", "hour")
+TIME_PARTS = ("year", "month", "day", "hour", "minute", "second")
 BUILT_IN_FIELDS = ("file", "folder", "page", *DATE_FIELDS)
 
 # Not from `calendar`, whose names follow the machine's locale.

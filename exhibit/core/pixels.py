@@ -36,6 +36,11 @@ def to_linear(colour: Array) -> Array:
     return np.where(colour <= 0.04045, colour / 12.92, ((colour + 0.055) / 1.055) ** 2.4)
 
 
+def from_linear(light: Array) -> Array:
+    """From light to sRGB, both from 0 to 1."""
+    return np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+
+
 @dataclass(frozen=True)
 class Raster:
     """Decoded pixels, perhaps reduced, with the matrix that leads back to the source's own."""

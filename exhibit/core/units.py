@@ -6,19 +6,20 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator
 
 from exhibit.core.errors import suggestion
+from exhibit.core.limits import (
+    MAX_ASPECT,
+    MAX_CANVAS_PIXELS,
+    MAX_CANVAS_SIDE,
+    MAX_SCREEN_PIXELS,
+    MAX_SIDE,
+)
 
 Size = tuple[int, int]
 """Width and height in pixels."""
 
-MAX_CANVAS_SIDE = 65_000  # JPEG stops at 65,500
-MAX_CANVAS_PIXELS = 2_500_000_000  # 3 by 5 metres at 300 dpi
-MAX_SCREEN_SIDE = 32_000  # for what is drawn whole: OpenCV's warps stop at 32,767
-MAX_SCREEN_PIXELS = 100_000_000
-MAX_ASPECT = 20
-
 _NUMBER = r"\d{1,15}(?:\.\d+)?|\.\d+"
 _SECONDS = {
-    **dict.fromkeys(["ms"], 0.001),
+    "ms": 0.001,
     **dict.fromkeys(["s", "sec", "secs", "second", "seconds"], 1),
     **dict.fromkeys(["m", "min", "mins", "minute", "minutes"], 60),
     **dict.fromkeys(["h", "hr", "hrs", "hour", "hours"], 3600),
@@ -96,7 +97,7 @@ def size(written: object, dpi: float = 300) -> Size:
 
 def screen_size(written: object) -> Size:
     """The size of a window, a camera's frame, or anything else that is held whole in memory."""
-    return _within(written, size(written), MAX_SCREEN_SIDE, MAX_SCREEN_PIXELS)
+    return _within(written, size(written), MAX_SIDE, MAX_SCREEN_PIXELS)
 
 
 def _within(written: object, size: Size, side: int, pixels: int) -> Size:

@@ -41,7 +41,8 @@ class Camera(Options):
     def setup(self, folder: Path) -> Setup:
         """A video's path starts from `folder`."""
         device = self.device.strip()
-        is_video = "://" not in device and (VIDEO_NAME.search(device) or device.endswith(".gif"))
+        is_film = VIDEO_NAME.search(device) or device.lower().endswith(".gif")
+        is_video = is_film and "://" not in device
         video = folder / os.path.expanduser(device.replace("\\", "/"))
         options = self.resolution, self.rotate, self.crop, self.exposure, self.white_balance
         return Setup(video if is_video else device, *options)

@@ -28,7 +28,7 @@ _RETRY = (0.5, 1, 2, 4)  # seconds before each attempt in a row
 _BLACK_LEVEL = 16
 _LARGEST = (10_000, 10_000)  # drivers answer with the nearest mode that they have
 _STREAM_TIMEOUT = 5000  # milliseconds
-_MANUAL_EXPOSURE = 1  # in V4L2's menu
+_USUAL_RATE = 30  # frames a second, for a video that does not say
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,11 @@ def connected() -> list[tuple[int, str, int]]:
 
     backend = cv2.CAP_V4L2 if cv2.CAP_V4L2 in supported_backends else supported_backends[0]
     return sorted((each.index, each.name, backend) for each in enumerate_cameras(backend))
+
+
+def _frame_period(capture: cv2.VideoCapture) -> float:
+    rate = capture.get(cv2.CAP_PROP_FPS)  # if unknown, 0 in OpenCV 4 and -1 in OpenCV 5
+    return 1 / (rate if rate > 0 else _USUAL_RATE)
 
 
 class Health:
@@ -139,7 +144,7 @@ class Camera:
             capture = self._opener(device, cv2.CAP_FFMPEG, timeouts)
         elif found := self._find(device):
             capture = self._opener(*found)
-            self._configure(capture)
+            self._configure(capture, found[1])
         else:
             return None
         return capture if capture.isOpened() else None
@@ -156,14 +161,15 @@ class Camera:
                 return number, backend
         return None
 
-    def _configure(self, capture: cv2.VideoCapture) -> None:
+    def _configure(self, capture: cv2.VideoCapture, backend: int) -> None:
         setup = self._setup
         width, height = setup.resolution or _LARGEST
         capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # raw is slow over USB
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
         if setup.exposure is not None:
-            capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, _MANUAL_EXPOSURE)
+            # 1 is manual in V4L2's menu, and automatic on Windows.
+            capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, int(backend == cv2.CAP_V4L2))
             capture.set(cv2.CAP_PROP_EXPOSURE, setup.exposure)
         if setup.white_balance is not None:
             capture.set(cv2.CAP_PROP_AUTO_WB, 0)
@@ -174,7 +180,7 @@ class Camera:
         due = decoded = time.monotonic()
         frozen_after = _REHEARSAL_FROZEN_AFTER if self._is_rehearsal else _FAULT_AFTER
         self._health = health = Health(frozen_after, due)
-        period = 1 / (capture.get(cv2.CAP_PROP_FPS) or 30) if self._is_rehearsal else 0.002
+        period = _frame_period(capture) if self._is_rehearsal else 0.002
         first: Frame | None = None
         while not self._closed.is_set() and self._grab(capture):
             self.last_stir = now = time.monotonic()
@@ -205,7 +211,9 @@ class Camera:
             return capture.grab()
         if not os.path.exists(self._setup.device):
             return False  # moving the file away rehearses a pulled cable
-        return capture.grab() or (capture.open(str(self._setup.device)) and capture.grab())
+        return capture.grab() or (
+            capture.open(str(self._setup.device), cv2.CAP_FFMPEG) and capture.grab()
+        )
 
     def _framed(self, bgr: Array) -> Array:
         pixels = Raster(bgr).oriented(CLOCKWISE[self._setup.rotate], size_of(bgr)).pixels

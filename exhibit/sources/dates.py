@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import lru_cache
 
-from exhibit.core.fields import When
+from exhibit.core.fields import TIME_PARTS, When
 
 _NUMERIC = re.compile(r"(?:[^\W\d]+,? )?(\d{1,2})([/._ -]) ?(\d{1,2})\2 ?(\d{4}|\d\d)(?!\d)")
 _ISO = re.compile(r"(\d{4})[-:/._](\d\d?)[-:/._](\d\d?)(?:[ T_](\d\d?):(\d\d)(?::(\d\d))?)?")
@@ -23,7 +23,6 @@ _ROUGH_YEAR = re.compile(
 )
 SERIAL = re.compile(r"\d{5}([.,]\d+)?")
 _SERIAL_EPOCH = datetime(1899, 12, 30)  # spreadsheets count days from here
-_PARTS = ("year", "month", "day", "hour", "minute", "second")
 _LONGEST = 80  # characters
 _REMEDY = "Write dates as in 2024-02-01"
 
@@ -91,5 +90,5 @@ def _parsed(text: str, day_first: bool) -> When:
     except (ValueError, ArithmeticError):
         return When()
     return When(
-        *(getattr(one, p) if getattr(one, p) == getattr(other, p) else None for p in _PARTS)
+        *(getattr(one, p) if getattr(one, p) == getattr(other, p) else None for p in TIME_PARTS)
     )

@@ -50,7 +50,7 @@ class Listing:
 
 def root_of(place: Path) -> Path:
     """The file or folder itself, or for a glob the folder above its first wildcard."""
-    while glob.has_magic(str(place)) and not os.path.exists(place):
+    while glob.has_magic(str(place)) and not os.path.exists(place) and place != place.parent:
         place = place.parent
     return place
 
@@ -118,7 +118,9 @@ class Folders:
             listing.unreachable.append(folder)
             return
         self._devices[folder] = status.st_dev
-        if (identity := (status.st_dev, status.st_ino)) in above:
+        # Cloud drives and some shares on Windows give every folder the number 0.
+        identity = status.st_dev, status.st_ino or os.path.realpath(folder)
+        if identity in above:
             return  # a link that leads back up
         for entry in entries:
             try:

@@ -6,15 +6,13 @@ from datetime import datetime
 from pathlib import Path
 
 from exhibit.core.errors import Mistake
-from exhibit.core.fields import DATE_FIELDS, Value, When, value_of
+from exhibit.core.fields import DATE_FIELDS, TIME_PARTS, Value, When, value_of
 from exhibit.core.names import index_in
 from exhibit.core.table import Row, Table
 from exhibit.sources.dates import SERIAL, day_comes_first, looks_like_a_day, read_date, rough_year
 from exhibit.sources.name_pattern import NamePattern
 
 __all__ = ["Metadata", "NamePattern"]
-
-_TIME_PARTS = ("year", "month", "day", "hour", "minute", "second")
 
 
 class Metadata:
@@ -32,7 +30,7 @@ class Metadata:
     ) -> None:
         self._table, self._pattern = table, pattern
         self._is_dated = any(field in DATE_FIELDS for field in needed)
-        self._needed = {*needed, *(("date", *_TIME_PARTS) if self._is_dated else ())}
+        self._needed = {*needed, *(("date", *TIME_PARTS) if self._is_dated else ())}
         if table and _years_suffice(table, needed):
             self._needed.discard("date")
         self._rows: dict[tuple[Path, int | None], Row] = {}
@@ -109,7 +107,7 @@ class Metadata:
         for key in dict.fromkeys([(file, None), (file, index)]):
             if row := self._rows.get(key):
                 if row.cells.keys() & {"date", "year"}:
-                    values = {n: v for n, v in values.items() if n not in (*_TIME_PARTS, "date")}
+                    values = {n: v for n, v in values.items() if n not in (*TIME_PARTS, "date")}
                 values |= {column: self._cell(row, column) for column in row.cells}
         when = _when(values, taken) if self._is_dated else When()
         return when.fields() | values, when
@@ -149,5 +147,5 @@ def _when(values: Mapping[str, Value], taken: datetime | None) -> When:
         return values["date"].when
     if taken and not values.keys() & {"date", "year"}:
         return When.of(taken)
-    parts = (values[name].number if name in values else None for name in _TIME_PARTS)
+    parts = (values[name].number if name in values else None for name in TIME_PARTS)
     return When(*(None if part is None else int(part) for part in parts))

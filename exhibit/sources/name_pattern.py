@@ -4,9 +4,9 @@ import re
 import unicodedata
 from pathlib import Path
 
+from exhibit.core.limits import MAX_NAME_FIELDS
 from exhibit.core.names import field_name
 
-MAX_NAME_FIELDS = 12
 _SHAPES = {
     "year": r"\d{4}",
     "month": r"\d{1,2}|[a-z]{3,9}",

@@ -11,15 +11,15 @@ from exhibit.core.pixels import Raster
 from exhibit.sources.formats.colour import conventional, foreign
 from exhibit.sources.formats.reader import Header, version_of
 
-_reels = threading.local()
+_last = threading.local()  # the animation that each thread has open
 
 
 def decode(path: Path, header: Header, halvings: int) -> Raster:
-    version, image = getattr(_reels, "open", (None, None))
+    version, image = getattr(_last, "open", (None, None))
     if not image or version != version_of(path):
         version, image = version_of(path), Image.open(io.BytesIO(path.read_bytes()))
-    _reels.open = None, None  # until this frame proves whole
+    _last.open = None, None  # until this frame proves whole
     image.seek(header.position)
     bands = np.array(image.convert("RGBA"))
-    _reels.open = version, image
+    _last.open = version, image
     return conventional(bands, foreign(image.info.get("icc_profile")))

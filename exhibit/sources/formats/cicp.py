@@ -1,12 +1,13 @@
 """Colour described by the code points of ITU-T H.273, as HEIC, AVIF and video describe it."""
 
-from functools import cache
+from functools import cache, reduce
 
 import cv2
 import numpy as np
 
 from exhibit.core.geometry import Array
-from exhibit.core.pixels import to_linear
+from exhibit.core.pixels import as_grey, as_rgb, to_linear
+from exhibit.sources.formats.primaries import remixed, tone_mapped
 
 _SRGB = ((0.64, 0.33), (0.30, 0.60), (0.15, 0.06))
 _P3 = ((0.68, 0.32), (0.265, 0.69), (0.15, 0.06))
@@ -15,28 +16,27 @@ _D65 = (0.3127, 0.329)
 _LINEAR, _PQ, _HLG = 8, 16, 18
 _WHITE = 203  # cd/m² of a white sheet in HDR (ITU-R BT.2408)
 _KNEE = 0.6  # of that white: brighter light is eased into the room that is left
-_STRIP = 128  # rows converted at once
+_LUMINANCE = np.array([[0.2627, 0.678, 0.0593]])
 
 
 def to_srgb(pixels: Array, primaries: int, transfer: int) -> Array:
     """The usual camera curves are all taken as sRGB's, as browsers take them."""
     if primaries not in _PRIMARIES and transfer not in (_LINEAR, _PQ, _HLG):
         return pixels
-    top = np.iinfo(pixels.dtype).max
+    if pixels.ndim == 2:
+        return as_grey(to_srgb(as_rgb(pixels), primaries, transfer))
+    curve = _curve(transfer, np.iinfo(pixels.dtype).max)
     mixing = np.linalg.inv(_to_xyz(_SRGB)) @ _to_xyz(_PRIMARIES.get(primaries, _SRGB))
-    converted = np.empty_like(pixels)
-    for row in range(0, len(pixels), _STRIP):
-        light = _curve(transfer, top)[pixels[row : row + _STRIP]]
-        if light.ndim == 2:
-            light = cv2.cvtColor(light, cv2.COLOR_GRAY2RGB)
+    if transfer not in (_PQ, _HLG):
+        return remixed(pixels, curve, mixing)
+
+    def light_of(rows: Array) -> Array:
+        light = cv2.LUT(rows, curve)
         if transfer == _HLG:  # as a display of 1,000 cd/m² shows it (ITU-R BT.2100)
-            luminance = light @ np.array([0.2627, 0.678, 0.0593], np.float32)
-            light *= (1000 / _WHITE * luminance**0.2)[..., None]
-        light = np.maximum(cv2.transform(light, mixing), 0)
-        light = _eased(light) if transfer in (_PQ, _HLG) else np.minimum(light, 1)
-        coded = np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
-        converted[row : row + _STRIP] = (coded if pixels.ndim == 3 else coded[..., 1]) * top + 0.5
-    return converted
+            light *= as_rgb(1000 / _WHITE * cv2.transform(light, _LUMINANCE) ** 0.2)
+        return _eased(cv2.transform(light, mixing))
+
+    return tone_mapped(pixels, light_of)
 
 
 def _to_xyz(primaries: tuple[tuple[float, float], ...]) -> Array:
@@ -63,6 +63,6 @@ def _curve(transfer: int, top: int) -> Array:
 
 def _eased(light: Array) -> Array:
     """All channels of a pixel are dimmed alike, which keeps its hue."""
-    peak = np.maximum(np.maximum.reduce(cv2.split(light)), _KNEE)
+    peak = reduce(np.maximum, cv2.split(light), np.float32(_KNEE))
     over, room = peak - _KNEE, 1 - _KNEE
-    return light * ((_KNEE + room * over / (over + room)) / peak)[..., None]
+    return light * as_rgb((_KNEE + room * over / (over + room)) / peak)

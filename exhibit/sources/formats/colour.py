@@ -2,14 +2,15 @@
 
 import io
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import cv2
 import numpy as np
 
 from exhibit.core.geometry import Array
-from exhibit.core.pixels import Raster, as_grey, eight_bit
+from exhibit.core.pixels import Raster, as_grey, eight_bit, to_linear
 from exhibit.sources.formats import cicp
+from exhibit.sources.formats.primaries import remixed
 
 if TYPE_CHECKING:
     from PIL.ImageCms import ImageCmsTransform
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 CodePoints = tuple[int, int]
 """The primaries and transfer curve, as ITU-T H.273 numbers them."""
 
+_GAMMAS = (563 / 256, 1.8)  # Adobe RGB's and ProPhoto's. Display P3 has sRGB's curve
 _SAME_COLOUR = 1  # the 8-bit levels by which the makers' sRGB profiles differ
 
 
@@ -25,9 +27,13 @@ def foreign(profile: bytes | None) -> bytes | None:
     """The profile if it changes any colour, else None. A broken profile is ignored."""
     if not profile or profile[16:20] != b"RGB ":
         return profile or None
-    levels = np.linspace(0, 255, 9).astype(np.uint8)
-    chart = np.stack(np.meshgrid(levels, levels, levels), axis=-1).reshape(27, 27, 3)
+    chart = _chart()
     return profile if cv2.absdiff(to_srgb(chart, profile), chart).max() > _SAME_COLOUR else None
+
+
+def _chart() -> Array:
+    levels = np.linspace(0, 255, 16).astype(np.uint8)
+    return np.stack(np.meshgrid(levels, levels, levels), axis=-1).reshape(64, 64, 3)
 
 
 def to_srgb(pixels: Array, profile: bytes | None) -> Array:
@@ -36,12 +42,38 @@ def to_srgb(pixels: Array, profile: bytes | None) -> Array:
         return pixels
     if pixels.dtype == np.uint16:
         return _deep_to_srgb(pixels, profile)
+    if pixels.ndim == 2:
+        return cv2.LUT(pixels, as_grey(_applied(transform, np.arange(256, dtype=np.uint8)[None])))
+    if shortcut := _curve_and_mixing(profile, transform):
+        return remixed(pixels, *shortcut)
+    return _applied(transform, pixels)
+
+
+def _applied(transform: "ImageCmsTransform", pixels: Array) -> Array:
     from PIL import Image
 
-    if pixels.ndim == 2:
-        ramp = Image.fromarray(np.arange(256, dtype=np.uint8)[None])
-        return cv2.LUT(pixels, as_grey(np.asarray(transform.apply(ramp))))
     return np.asarray(transform.apply(Image.fromarray(pixels)))
+
+
+@lru_cache(maxsize=32)
+def _curve_and_mixing(profile: bytes, transform: "ImageCmsTransform") -> tuple[Array, Array] | None:
+    """The same conversion in a form that is several times quicker, if a chart comes out alike."""
+    from PIL import ImageCms
+
+    def primaries(described: Any) -> Array:
+        colorants = described.red_colorant, described.green_colorant, described.blue_colorant
+        return np.transpose([xyz for xyz, _ in colorants])
+
+    own = ImageCms.getOpenProfile(io.BytesIO(profile)).profile
+    if not own.is_matrix_shaper:
+        return None
+    mixing = np.linalg.solve(primaries(ImageCms.createProfile("sRGB")), primaries(own))
+    chart, levels = _chart(), np.arange(256) / 255
+    expected = _applied(transform, chart)
+    for curve in (to_linear(levels), *(levels**gamma for gamma in _GAMMAS)):
+        if cv2.absdiff(remixed(chart, curve, mixing), expected).max() <= _SAME_COLOUR:
+            return curve, mixing
+    return None
 
 
 @lru_cache(maxsize=32)

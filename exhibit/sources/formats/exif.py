@@ -1,14 +1,8 @@
 """What cameras and editors note beside the pixels."""
 
+import re
 import warnings
 from datetime import datetime
-
-from PIL import ExifTags, Image, TiffImagePlugin
-
-from exhibit.sources.formats.reader import exif_date, exif_orientation
-
-Directory = TiffImagePlugin.ImageFileDirectory_v2
-"""The tags of a TIFF page, or of an EXIF block."""
 
 warnings.filterwarnings("ignore", module=r"PIL\.TiffImagePlugin")  # of every odd tag that it skips
 
@@ -17,6 +11,8 @@ def read_exif(block: bytes | None) -> tuple[int, datetime | None]:
     """The orientation, and when the picture was taken."""
     if not block:
         return 1, None
+    from PIL import ExifTags, Image
+
     exif, orientation = Image.Exif(), 1
     try:
         exif.load(block)
@@ -25,3 +21,15 @@ def read_exif(block: bytes | None) -> tuple[int, datetime | None]:
     except Exception:  # broken notes leave the picture whole
         return orientation, None
     return orientation, exif_date(taken)
+
+
+def exif_orientation(written: object) -> int:
+    return written if isinstance(written, int) and 1 <= written <= 8 else 1
+
+
+def exif_date(written: object) -> datetime | None:
+    try:
+        year, month, day, hour, minute, second = map(int, re.findall(r"\d+", str(written)[:19]))
+        return datetime(year, month, day, hour, minute, second)
+    except (ValueError, OverflowError):  # cameras write blanks and zeros for an unset clock
+        return None

@@ -49,7 +49,7 @@ def decode(path: Path, header: Header, halvings: int) -> Raster:
     try:
         grey = simplejpeg.decode_jpeg_header(data)[2] == "Gray"
         pixels = simplejpeg.decode_jpeg(
-            data, "GRAY" if grey else "RGB", min_width=width, min_height=height, min_factor=1
+            data, "GRAY" if grey else "RGB", min_width=width, min_height=height
         )
     except ValueError as error:
         if _LOST_DATA.search(str(error)):

@@ -1,16 +1,18 @@
 """PDF pages, drawn by PDFium."""
 
 import threading
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import cv2
 import pypdfium2
 
 from exhibit.core.errors import Unusable
-from exhibit.core.geometry import resized
-from exhibit.core.pixels import Raster, as_grey, size_of
-from exhibit.sources.formats.reader import DAMAGED, MAX_PAGES, Header, check_count, is_ours
+from exhibit.core.geometry import Array, resized
+from exhibit.core.limits import MAX_PAGES
+from exhibit.core.pixels import Raster, size_of
+from exhibit.sources.formats.reader import DAMAGED, Header, check_count, is_ours, version_of
 
 DPI = 300
 """A page has no pixels of its own, so its source pixels are counted at this resolution."""
@@ -19,6 +21,8 @@ _SCALE = DPI / 72
 _LARGEST_SIDE = 10_000  # some scanners write a point for each pixel, making the page metres high
 _TAIL = 65_536  # bytes, since some scanners pad a file to a whole block
 _AFTER_END = 1024  # bytes within which readers look for the end marker
+_STRIP = 32  # rows, which stay in the processor's cache
+_OPENINGS = 100  # of a file, while all its pages are drawn
 _one_at_a_time = threading.Lock()  # PDFium is not thread-safe, even across documents
 
 
@@ -44,18 +48,57 @@ def _check_whole(path: Path) -> None:
             raise Unusable(DAMAGED)
 
 
+class _Shelf:
+    """Keeps a long document open between pages, since opening takes time for every page in it.
+
+    It is closed now and then, as PDFium holds on to all that it has read.
+    """
+
+    def __init__(self) -> None:
+        self._document: pypdfium2.PdfDocument | None = None
+        self._version: object = None
+        self._pages_left = 0
+
+    @contextmanager
+    def page(self, path: Path, number: int) -> Iterator[pypdfium2.PdfPage]:
+        with _one_at_a_time:
+            if (version := version_of(path)) != self._version:
+                self._close()
+            if self._document is None:
+                self._document, self._version = _open(path), version
+                self._pages_left = len(self._document) // _OPENINGS
+            try:
+                with closing(self._document[number]) as page:
+                    yield page
+            finally:
+                self._pages_left -= 1
+                if self._pages_left < 0:
+                    self._close()
+
+    def _close(self) -> None:
+        if self._document is not None:
+            self._document.close()
+        self._document = None
+
+
+_shelf = _Shelf()
+
+
 def decode(path: Path, header: Header, halvings: int) -> Raster:
     width, height = header.stored_size
-    with _one_at_a_time, closing(_open(path)) as document:
-        page = document[header.position]
+    with _shelf.page(path, header.position) as page:
         scale = (width / 2**halvings - 0.01) / page.get_width()  # PDFium rounds the size up
         with closing(page.render(scale=scale, rev_byteorder=True)) as bitmap:
-            pixels = bitmap.to_numpy()[..., :3].copy()
-    red, green, blue = cv2.split(pixels)
-    if not cv2.norm(red, green, cv2.NORM_INF) and not cv2.norm(red, blue, cv2.NORM_INF):
-        pixels = as_grey(pixels)
+            pixels = bitmap.to_numpy()  # the buffer is Python's, and outlives the bitmap
+    if all(_is_grey(pixels[row : row + _STRIP]) for row in range(0, len(pixels), _STRIP)):
+        pixels = cv2.extractChannel(pixels, 0)
     drawn = size_of(pixels)
     return Raster(pixels, None, resized(width / drawn[0], height / drawn[1]))
+
+
+def _is_grey(pixels: Array) -> bool:
+    red, green, blue = cv2.split(pixels)
+    return not cv2.norm(red, green, cv2.NORM_INF) and not cv2.norm(red, blue, cv2.NORM_INF)
 
 
 def _open(path: Path) -> pypdfium2.PdfDocument:

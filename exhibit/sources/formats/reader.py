@@ -1,19 +1,14 @@
 """What a reader of one family of formats does, and the limits that all of them keep."""
 
-import re
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Protocol
 
 from exhibit.core.errors import Unusable
+from exhibit.core.limits import MAX_IMAGE_PIXELS, MAX_SIDE
 from exhibit.core.pixels import Raster, oriented_size
 from exhibit.core.units import Size
-
-MAX_PIXELS = 400_000_000  # an A2 sheet at 600 dpi has 139 million
-MAX_SIDE = 32_000  # OpenCV's warps stop at 32,767
-MAX_PAGES = 10_000
-MAX_FRAMES = 1_000_000  # over nine hours at 30 frames a second
 
 DAMAGED = "the file is truncated or damaged"
 XMP_NAMESPACE = "urn:exhibit-composites:1"
@@ -28,7 +23,7 @@ class Header:
     stored_size: Size
     orientation: int = 1
     position: int = 0
-    """Where in the file: a page from 0, or a video frame's timestamp."""
+    """A page from 0, a frame's timestamp, or the offset of a page in a TIFF that has several."""
     taken: datetime | None = None
     profiled: bool = False
     """True for a JPEG with an ICC profile other than sRGB."""
@@ -36,6 +31,8 @@ class Header:
     """True for a TIFF whose further channel is not transparency."""
     seconds: float | None = None
     """From the start of a video."""
+    key_frame: int | None = None
+    """The timestamp from which a video must be decoded to reach this frame."""
     composite: bool = False
     """True for a picture that exhibit itself wrote."""
 
@@ -54,16 +51,16 @@ class Reader(Protocol):
 
 def check_size(size: Size) -> None:
     width, height = size
-    if width * height > MAX_PIXELS or max(size) > MAX_SIDE:
+    if width * height > MAX_IMAGE_PIXELS or max(size) > MAX_SIDE:
         raise Unusable(
             f"too large: {width}x{height} pixels, past the limit of "
-            f"{MAX_PIXELS // 10**6} megapixels or {MAX_SIDE:,} pixels a side"
+            f"{MAX_IMAGE_PIXELS // 10**6} megapixels or {MAX_SIDE:,} pixels a side"
         )
 
 
 def check_count(count: int, limit: int, what: str) -> None:
     if count > limit:
-        raise Unusable(f"too long: more than the limit of {limit:,} {what}")
+        raise Unusable(f"too large: more than the limit of {limit:,} {what}")
 
 
 def version_of(path: Path) -> object:
@@ -79,15 +76,3 @@ def is_ours(note: object) -> bool:
     if isinstance(note, bytes):
         return XMP_NAMESPACE.encode() in note
     return isinstance(note, str) and XMP_NAMESPACE in note
-
-
-def exif_orientation(written: object) -> int:
-    return written if isinstance(written, int) and 1 <= written <= 8 else 1
-
-
-def exif_date(written: object) -> datetime | None:
-    try:
-        year, month, day, hour, minute, second = map(int, re.findall(r"\d+", str(written)[:19]))
-        return datetime(year, month, day, hour, minute, second)
-    except (ValueError, OverflowError):  # cameras write blanks and zeros for an unset clock
-        return None

@@ -1,4 +1,4 @@
-"""WebP, GIF and AVIF through libvips, which also decodes PNG, TIFF and unusual JPEG."""
+"""GIF, AVIF and WebP's header through libvips, which also decodes PNG, TIFF and unusual JPEG."""
 
 import logging
 import os
@@ -12,17 +12,12 @@ import pyvips
 
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array
+from exhibit.core.limits import MAX_FRAMES
 from exhibit.core.pixels import Raster
 from exhibit.sources.formats import boxes
 from exhibit.sources.formats.colour import CodePoints, conventional, foreign
-from exhibit.sources.formats.reader import (
-    MAX_FRAMES,
-    Header,
-    check_count,
-    exif_date,
-    exif_orientation,
-    is_ours,
-)
+from exhibit.sources.formats.exif import exif_date, exif_orientation
+from exhibit.sources.formats.reader import Header, check_count, is_ours
 
 pyvips.cache_set_max(0)  # a cached load would outlive a change to the file
 logging.getLogger("pyvips").setLevel(logging.ERROR)
@@ -44,7 +39,8 @@ def headers(path: Path) -> list[Header]:
         composite=is_ours(_get(image, "xmp-data")),
     )
     if len(delays := _get(image, "delay") or []) < 2:
-        return [header]
+        is_still_webp = image.get("vips-loader").startswith("webp") and not delays
+        return [replace(header, reader="opencv") if is_still_webp else header]
     check_count(len(delays), MAX_FRAMES, "frames")
     starts = accumulate((delay or _USUAL_DELAY for delay in delays[:-1]), initial=0)
     return [
