@@ -13,7 +13,7 @@ _LARGEST_PAGE = 14_400  # in units, of 1/72 inch unless the page says otherwise
 
 
 def write_pdf(file: Path, jpeg: Path, image: pyvips.Image, dpi: float, xmp: bytes) -> None:
-    """`image` is the header of the JPEG."""
+    """`image` is what the JPEG was saved from."""
     unit = math.ceil(max(image.width, image.height) * 72 / dpi / _LARGEST_PAGE)
     width, height = (f"{side * 72 / dpi / unit:.4f}" for side in (image.width, image.height))
     inverted = "/Decode [1 0 1 0 1 0 1 0]" if image.bands == 4 else ""  # as JPEG holds CMYK

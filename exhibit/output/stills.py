@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from exhibit.core.errors import Mistake
@@ -12,7 +13,7 @@ from exhibit.finish.layouts.mount import Box, Mount, Plan
 from exhibit.finish.lettering import Lettering
 from exhibit.output import provenance
 from exhibit.output.destination import check_free, format_of
-from exhibit.output.strips import Pixels
+from exhibit.output.strips import STRIP_HEIGHT, Strips
 from exhibit.show.model import Show
 from exhibit.show.printing import Print
 from exhibit.store.files import replacing
@@ -20,7 +21,7 @@ from exhibit.studio.darkroom import Composite
 from exhibit.studio.report import Written
 from exhibit.studio.workshop import Workshop
 
-_DRAWN_WHOLE = 4_000_000  # pixels
+_FOR_ONE_WORKER = 4_000_000  # pixels
 _LARGEST_WEBP = 16_383, 100_000_000  # a side, and in all: its encoder holds the whole picture
 SHARP_AT_ARMS_LENGTH = 150  # source pixels to the inch of paper
 _SLIGHT_ENLARGEMENT = 1.5
@@ -54,7 +55,7 @@ class Still:
 
     @property
     def is_small(self) -> bool:
-        return self.size[0] * self.size[1] <= _DRAWN_WHOLE
+        return self.size[0] * self.size[1] <= _FOR_ONE_WORKER
 
     def files(self) -> Iterator[Path]:
         yield self.file
@@ -78,10 +79,7 @@ class Still:
 
     def write(self, workshop: Workshop) -> Written:
         """A small one may be written by a worker. A large one sets the workers to draw it."""
-        import pyvips
-
         from exhibit.output.encoding import Encoding
-        from exhibit.output.piping import pipe
 
         composite, format, settings = self.composite, format_of(self.file.suffix), self.print
         self._check(format)
@@ -93,20 +91,26 @@ class Still:
             profile = settings.profile and self.show.path(settings.profile)
             xmp = provenance.xmp(composite.count, recipe)
             encoding = Encoding(format, self.dpi, xmp, profile, settings.intent)
-        ground = self.show.display.background if format in ("jpg", "pdf") else None
-        pixels = Pixels(self._on_paper(), self.size, format == "tif", ground)
 
-        with ExitStack() as stack:  # the picture takes its place last
-            draft, *beside = (stack.enter_context(replacing(file)) for file in self.files())
-            for file, text in zip(beside, papers, strict=True):
-                file.write_bytes(text.encode(errors="replace"))
-            if self.is_small:
-                encoding.save(pyvips.Image.new_from_array(pixels.whole()), self.file, draft)
-            else:
-                strips = pixels.strips(workshop, f"Drawing {self.file.name}")
-                pipe(strips, self.size[1], lambda image: encoding.save(image, self.file, draft))
+        _, *beside = self.files()
+        with replacing(self.file) as draft:  # the picture takes its place last
+            encoding.save(self._strips(format, workshop), draft, workshop.scratch.blank)
+            with ExitStack() as stack:
+                for file, text in zip(beside, papers, strict=True):
+                    stack.enter_context(replacing(file)).write_bytes(text.encode(errors="replace"))
         group, label = composite.group or None, composite.label or None
         return Written(composite.work, group, label, self.file.name, composite.count)
+
+    def _strips(self, format: str, workshop: Workshop) -> Strips:
+        ground = self.show.display.background if format in ("jpg", "pdf") else None
+        if self.is_small:
+            return Strips(self._on_paper(), self.size, ground, map, lambda *_: None)
+
+        def progress(verb: str, done: int, total: int) -> None:
+            workshop.progress(f"{verb} {self.file.name}", done, total)
+
+        run = partial(workshop.run, ahead=workshop.ahead((self.size[0], STRIP_HEIGHT)))
+        return Strips(self._on_paper(), self.size, ground, run, progress)
 
     def _check(self, format: str) -> None:
         for file in self.files():

@@ -12,16 +12,16 @@ import pyvips
 from PIL import Image, ImageCms
 
 import exhibit
-from exhibit.output import stills, strips
+from exhibit.output import encoding, stills, strips, tiff
 from exhibit.output.rendering import SOFT_PRINTS
 from tests.studio.visitors.kiosk import Kiosk
 
 
 @pytest.fixture
 def in_small_tiles(monkeypatch):
-    monkeypatch.setattr(stills, "_DRAWN_WHOLE", 0)
+    monkeypatch.setattr(stills, "_FOR_ONE_WORKER", 0)
     monkeypatch.setattr(strips, "_TILE_WIDTH", 70)
-    monkeypatch.setattr(strips, "_TILE_HEIGHT", 45)
+    monkeypatch.setattr(strips, "STRIP_HEIGHT", 45)
 
 
 @pytest.fixture
@@ -167,6 +167,41 @@ def test_an_interrupted_print_leaves_the_earlier_one(images, tmp_path, in_small_
     with pytest.raises(KeyboardInterrupt):
         exhibit.average(images, folder / "print.tif", size="2x2in", progress=interrupt)
     assert {file: file.read_bytes() for file in folder.iterdir()} == before
+
+
+def test_a_print_can_be_interrupted_while_it_is_compressed(
+    images, tmp_path, in_small_tiles, monkeypatch
+):
+    def interrupt(what, done, total):
+        if what == "Saving print.png":
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(encoding, "_GLANCE", 0)
+    with pytest.raises(KeyboardInterrupt):
+        exhibit.average(images, tmp_path / "out/print.png", size="2x2in", progress=interrupt)
+    assert not list((tmp_path / "out").iterdir())
+
+
+@pytest.mark.parametrize("format", ["png", "jpg"])
+def test_pixels_that_wait_on_scratch_give_the_same_file(images, tmp_path, monkeypatch, format):
+    exhibit.average(images, tmp_path / f"held.{format}", size="80x100")
+    monkeypatch.setattr("exhibit.studio.scratch.MEMORY_FOR_CANVASES", 0)
+    exhibit.average(images, tmp_path / f"paged.{format}", size="80x100")
+    assert (tmp_path / f"held.{format}").read_bytes() == (tmp_path / f"paged.{format}").read_bytes()
+
+
+@pytest.mark.parametrize(("largest", "signature"), [(10**9, b"II*"), (0, b"II+")])
+def test_libtiff_reads_a_tiff_of_many_strips(tmp_path, monkeypatch, largest, signature):
+    monkeypatch.setattr(tiff, "_LARGEST_PLAIN", largest)
+    monkeypatch.setattr(tiff, "_STRIP_BYTES", 200)
+    pixels = np.random.default_rng(0).integers(0, 2**16, (23, 7, 4), np.uint16)
+    file, profile = tmp_path / "a.tif", pyvips.Image.profile_load("srgb")
+    tiff.write_tiff(file, iter(np.array_split(pixels, 4)), 23, 150.5, profile, b"<odd/>.")
+    image = pyvips.Image.tiffload(str(file), fail_on="warning")
+    assert file.read_bytes().startswith(signature)
+    assert np.array_equal(image.numpy(), pixels)
+    assert image.xres * 25.4 == pytest.approx(150.5)
+    assert (image.get("xmp-data"), image.get("icc-profile-data")) == (b"<odd/>.", profile)
 
 
 @pytest.mark.parametrize(
