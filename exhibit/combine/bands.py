@@ -7,6 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from exhibit.core import system
 from exhibit.core.geometry import Array, Region, resized, scale, shift
 from exhibit.core.picture import Patch, Plate
 from exhibit.core.units import Size
@@ -31,8 +32,8 @@ def release(*arrays: Array | None) -> None:
         owner: Any = array
         while getattr(owner, "base", None) is not None:
             owner = owner.base
-        if isinstance(owner, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
-            owner.madvise(mmap.MADV_DONTNEED)
+        if isinstance(owner, mmap.mmap):
+            system.release_pages(owner)
 
 
 def as_float(pixels: Array) -> Array:

@@ -7,8 +7,9 @@ import numpy as np
 
 from exhibit.combine.components import Components
 from exhibit.core.geometry import Array, Region
-from exhibit.core.picture import Patch, Picture, Plane, Plate
+from exhibit.core.picture import Patch, Picture, Plate
 from exhibit.core.pixels import as_rgb
+from exhibit.core.plane import Plane
 from exhibit.finish.layouts.mount import Box, Mount, Plan
 from exhibit.finish.lettering import Lettering
 from exhibit.measure.spectrum import FLOOR, frequencies

@@ -1,27 +1,20 @@
 """A picture draws any region at any size, so a print is the screen picture, only finer."""
 
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 
 import cv2
 import numpy as np
 
-from exhibit.core.draw import Grid, remapped
-from exhibit.core.geometry import Array, Region, moved, to_canvas
+from exhibit.core.geometry import Array, Region
 from exhibit.core.pixels import as_rgb, size_of
 from exhibit.core.placement import Bend
+from exhibit.core.plane import Plane
 from exhibit.core.units import Size, fitted
 
-PREVIEW_SIDE = 768
-"""Finishes are measured at this size whatever the output, so that every size looks the same."""
-
 _NOISE_SIDE = 512
-_REACH = 5  # pixels: that of the blur and of the cubic together
-_BY_AREA = 2  # a slighter reduction by area would beat against the pixels, in faint stripes
-_ANTIALIAS = 0.42  # the blur of one pixel, which a slighter reduction tops up
 
 
 @dataclass(frozen=True)
@@ -59,57 +52,6 @@ class Picture(ABC):
     def whole(self, side: int) -> Patch:
         """All of it, so many pixels along its longer side."""
         return self.draw(Region.whole(fitted(self.aspect, (side, side))))
-
-    @cached_property
-    def preview(self) -> Patch:
-        return self.whole(PREVIEW_SIDE)
-
-
-class Plane:
-    """`float32` values that span the canvas, resampled on demand, through a bend if given."""
-
-    def __init__(self, values: Array, bend: Bend | None = None) -> None:
-        self._values, self._bend = values, bend
-        self._reduced = values
-        self._reducing = threading.Lock()
-
-    def draw(self, region: Region) -> Array:
-        """The result may be a view of the values, and may overshoot them a little."""
-        values = self._for_canvas(region.canvas)
-        if region.canvas == size_of(values) and not self._bend:
-            return values[region.y : region.y + region.height, region.x : region.x + region.width]
-        grid = Grid(region)
-        positions = moved(np.linalg.inv(to_canvas(size_of(values))), grid.bent(self._bend))
-        # Only the part that is reached is read, as the values may lie on disk.
-        last = np.subtract(size_of(values), 1)
-        left, top = np.clip(positions.min(axis=(0, 1)) - _REACH, 0, last).astype(int)
-        right, bottom = np.clip(positions.max(axis=(0, 1)) + _REACH, 0, last).astype(int)
-        reached = values[top : bottom + 1, left : right + 1]
-        if (shrink := values.shape[0] / region.canvas[1]) > 1:
-            reached = cv2.GaussianBlur(reached, (5, 5), _ANTIALIAS * (shrink**2 - 1) ** 0.5)
-        return _interpolated(reached, grid.spread(positions - (left, top)))
-
-    def _for_canvas(self, canvas: Size) -> Array:
-        """The latest reduction is kept, since every tile of a print asks for the same."""
-        if _BY_AREA * canvas[1] > self._values.shape[0]:
-            return self._values
-        with self._reducing:
-            if size_of(self._reduced) != canvas:
-                self._reduced = cv2.resize(self._values, canvas, interpolation=cv2.INTER_AREA)
-            return self._reduced
-
-
-def _interpolated(values: Array, positions: Array) -> Array:
-    """Cubic, and true to a slope.
-
-    OpenCV's kernel draws a slope as slight steps, as if each sample were t(1 - t)(1 - 2t) / 2 of a
-    pixel too far on. That would weave a grid into a large print, and `texture` would raise it. So
-    the positions are first moved by a polynomial that undoes it.
-    """
-    centred = positions - np.floor(positions) - 0.5
-    rest = 0.25 - centred * centred
-    positions = positions + centred * rest * (0.54 + 2.70 * rest)
-    return remapped(values, positions, cv2.INTER_CUBIC)
 
 
 class Plate(Picture):

@@ -9,12 +9,15 @@ import numpy as np
 
 from exhibit.core.geometry import Array
 from exhibit.core.options import Operator
-from exhibit.core.picture import PREVIEW_SIDE, Patch, Picture
+from exhibit.core.picture import Patch, Picture
 from exhibit.core.pixels import as_grey, as_rgb
 
 Channels = Literal["lightness", "rgb"]
 Means = Mapping[str, Array]
 """By moment, the mean over the members of the group that a picture was made from."""
+
+PREVIEW_SIDE = 768
+"""Finishes are measured at this size whatever the output, so that every size looks the same."""
 
 _LEAST_SIDE = 96
 

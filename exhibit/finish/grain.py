@@ -8,8 +8,9 @@ import numpy as np
 from pydantic import Field
 
 from exhibit.core.geometry import Array, Region
-from exhibit.core.picture import Picture, Plane, Toned
+from exhibit.core.picture import Picture, Toned
 from exhibit.core.pixels import as_grey
+from exhibit.core.plane import Plane
 from exhibit.core.units import Size, fitted
 from exhibit.finish.finish import Finish, Means, lightened
 

@@ -7,9 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from exhibit.core.geometry import Array, Region
-from exhibit.core.picture import PREVIEW_SIDE, Picture, Plane, Toned
+from exhibit.core.picture import Picture, Toned
 from exhibit.core.pixels import as_grey
-from exhibit.finish.finish import Finish, Means, lightened
+from exhibit.core.plane import Plane
+from exhibit.finish.finish import PREVIEW_SIDE, Finish, Means, lightened
 
 _LEAST_BLUR = 1.5  # pixels: a copy blurred this much can be enlarged without loss
 _LEAST_SIDE = 64

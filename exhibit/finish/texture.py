@@ -8,8 +8,9 @@ from pydantic import Field
 
 from exhibit.core import octaves
 from exhibit.core.geometry import Array
-from exhibit.core.picture import Picture, Plane, Toned
+from exhibit.core.picture import Picture, Toned
 from exhibit.core.pixels import as_grey, size_of
+from exhibit.core.plane import Plane
 from exhibit.finish.finish import Finish, Means, lightened
 
 # How much of each octave's loss is made good. Coarse detail is form more than texture: at full

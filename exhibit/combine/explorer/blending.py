@@ -13,9 +13,10 @@ from exhibit.combine.explorer.sheet import ContactSheet
 from exhibit.combine.explorer.weights import Weighting
 from exhibit.core.draw import Grid, Layer
 from exhibit.core.geometry import Array, Region
-from exhibit.core.picture import Plane, Plate
+from exhibit.core.picture import Plate
 from exhibit.core.pixels import as_rgb, size_of
 from exhibit.core.placement import Bend
+from exhibit.core.plane import Plane
 from exhibit.core.units import Size
 
 _SOLID = 0.02  # of the whole weight: where less reaches, the picture fades out
