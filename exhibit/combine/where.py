@@ -35,8 +35,8 @@ _RUN = re.compile(r"(\d+) ?(?:[-\N{EN DASH}]|to|\.\.) ?(\d+)")
 class Span(Options):
     """Both ends are included, and whole: `to: 1950s` reaches the end of 1959."""
 
-    start: Written | None = Field(None, alias="from")
-    end: Written | None = Field(None, alias="to")
+    start: Written | None = Field(None, alias="from", description="The lowest value that is taken.")
+    end: Written | None = Field(None, alias="to", description="The highest value that is taken.")
 
     @property
     def ends(self) -> list[Written]:
@@ -126,9 +126,11 @@ class Where(Options):
     """All conditions must hold. An image that lacks a field meets no condition on it."""
 
     conditions: dict[str, Annotated[Condition, PlainValidator(_condition)]] = {}
-    within: Seconds | None = None
-    last: int | None = Field(None, ge=1)
-    excluding: "Where | None" = Field(None, alias="not")
+    within: Seconds | None = Field(None, description="Only images dated within this time of now.")
+    last: int | None = Field(None, ge=1, description="Only the latest so many.")
+    excluding: "Where | None" = Field(
+        None, alias="not", description="Leaves out what these conditions select."
+    )
 
     @model_validator(mode="before")
     @classmethod

@@ -4,9 +4,8 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from exhibit.combine.groupings import Tour, Tree
-from exhibit.combine.groupings.tour import short_path
-from exhibit.combine.groupings.tree import grown
+from exhibit.combine.groupings.tour import Tour, short_path
+from exhibit.combine.groupings.tree import Tree, grown
 from tests.combine.layered import composites, flats, folder_of, names, scenes
 from tests.support import DATA, needs_data
 

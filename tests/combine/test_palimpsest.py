@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from exhibit.combine.group import Group
-from exhibit.combine.methods import Palimpsest
+from exhibit.combine.methods.palimpsest import Palimpsest
 from exhibit.combine.moments import Totals, terms_of
 from exhibit.core.draw import Layer
 from exhibit.core.geometry import Region

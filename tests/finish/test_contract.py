@@ -8,12 +8,14 @@ from exhibit.core.draw import Layer
 from exhibit.core.geometry import Region
 from exhibit.core.picture import Plate
 from exhibit.core.units import fitted
-from exhibit.finish import FINISHES, Equalize, Levels
+from exhibit.finish import FINISHES
+from exhibit.finish.equalize import Equalize
 from exhibit.finish.layouts import LAYOUTS, Layout
 from exhibit.finish.layouts.layout import Cell
 from exhibit.finish.layouts.map import Place
 from exhibit.finish.layouts.mount import Mount
 from exhibit.finish.lettering import Lettering
+from exhibit.finish.levels import Levels
 from exhibit.measure.detail import detail
 
 OPERATORS = [

@@ -5,7 +5,13 @@ from scipy import ndimage
 
 from exhibit.core.draw import Layer
 from exhibit.core.picture import Plate
-from exhibit.finish import Equalize, Grain, Levels, Mono, Sharpen, Texture, Tone
+from exhibit.finish.equalize import Equalize
+from exhibit.finish.grain import Grain
+from exhibit.finish.levels import Levels
+from exhibit.finish.mono import Mono
+from exhibit.finish.sharpen import Sharpen
+from exhibit.finish.texture import Texture
+from exhibit.finish.tone import Tone
 from exhibit.measure.detail import detail
 
 SKIN = np.array([0.8, 0.62, 0.52], np.float32)

@@ -8,9 +8,11 @@ import exhibit
 from exhibit.core.geometry import Region
 from exhibit.core.picture import Plate
 from exhibit.core.units import fitted
-from exhibit.finish.layouts import Grid, Row, Tree
+from exhibit.finish.layouts.grid import Grid
 from exhibit.finish.layouts.layout import Cell
 from exhibit.finish.layouts.mount import Mount
+from exhibit.finish.layouts.row import Row
+from exhibit.finish.layouts.tree import Tree
 from exhibit.finish.lettering import Lettering
 
 ON_BLACK = Lettering((0, 0, 0))

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exhibit import Studio
-from exhibit.combine.methods import Median
+from exhibit.combine.methods.median import Median
 from exhibit.core.errors import ExhibitError
 from exhibit.sources.formats import ImageFile
 from exhibit.studio import tallies

@@ -1,10 +1,6 @@
 """Groupings: each divides a work's members into the groups that become its pictures."""
 
-from exhibit.combine.groupings.buildup import Buildup
-from exhibit.combine.groupings.clusters import Clusters
-from exhibit.combine.groupings.field import ByField
 from exhibit.combine.groupings.grouping import Grouping
-from exhibit.combine.groupings.tour import Tour
-from exhibit.combine.groupings.tree import Tree
+from exhibit.core.options import Family
 
-GROUPINGS: list[type[Grouping]] = [ByField, Clusters, Tree, Tour, Buildup]
+GROUPINGS = Family[Grouping](__name__, "field", "clusters", "tree", "tour", "buildup")

@@ -12,7 +12,8 @@ from pydantic import AfterValidator, Field, PlainValidator
 
 from exhibit.combine.groupings.grouping import Grouping
 from exhibit.combine.member import M, Member
-from exhibit.core.table import field_name, natural, number
+from exhibit.core.names import field_name, natural
+from exhibit.core.numbers import number
 
 MAX_BINS = 100
 

@@ -7,8 +7,8 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BeforeValidator, Field
 
 from exhibit.combine.member import M, Member, sample_of
+from exhibit.core.names import folded
 from exhibit.core.options import Operator, plain
-from exhibit.core.table import folded
 from exhibit.measure.likeness import Likeness
 
 

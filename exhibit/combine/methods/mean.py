@@ -11,9 +11,9 @@ from exhibit.combine.methods.method import Method
 from exhibit.combine.weighting import exposed, levels, weighted_mean
 from exhibit.core.draw import Layer
 from exhibit.core.geometry import Array
+from exhibit.core.names import field_name
 from exhibit.core.picture import Picture
 from exhibit.core.pixels import as_grey
-from exhibit.core.table import field_name
 
 _EXPOSURE_SIDE = 64
 

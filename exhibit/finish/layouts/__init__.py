@@ -1,8 +1,10 @@
 """Layouts: each joins several pictures into one."""
 
-from exhibit.finish.layouts.grid import Grid, Row
+from exhibit.core.options import Family
+from exhibit.finish.layouts.grid import Grid
 from exhibit.finish.layouts.layout import Layout
-from exhibit.finish.layouts.map import Map
-from exhibit.finish.layouts.tree import Tree
+from exhibit.finish.layouts.row import Row
 
-LAYOUTS: list[type[Layout]] = [Row, Grid, Tree, Map]
+__all__ = ["LAYOUTS", "Grid", "Layout", "Row"]
+
+LAYOUTS = Family[Layout](__name__, "row", "grid", "tree", "map")

@@ -8,18 +8,10 @@ from pydantic import Field
 
 from exhibit.finish.layouts.layout import Cell, Layout
 from exhibit.finish.layouts.mount import Box
+from exhibit.finish.layouts.row import in_a_row
 
 _USUAL_ASPECT = 1.6  # between a screen and a sheet of paper
 _RAGGED_COST = 0.25  # of any gap in the last row, against the logarithm of a shape's error
-
-
-class Row(Layout):
-    """Side by side, from left to right."""
-
-    keyword = "row"
-
-    def places(self, cells: Sequence[Cell], label_room: float) -> list[Box]:
-        return _row(cells, 0, self.gap)
 
 
 class Grid(Layout):
@@ -38,17 +30,8 @@ class Grid(Layout):
         return [
             box
             for row, start in enumerate(range(0, len(cells), columns))
-            for box in _row(cells[start : start + columns], row * pitch, self.gap)
+            for box in in_a_row(cells[start : start + columns], row * pitch, self.gap)
         ]
-
-
-def _row(cells: Sequence[Cell], top: float, gap: float) -> list[Box]:
-    """Centred on x = 0."""
-    boxes, left = [], (gap - sum(cell.aspect + gap for cell in cells)) / 2
-    for cell in cells:
-        boxes.append(Box(left, top, cell.aspect, 1))
-        left += cell.aspect + gap
-    return boxes
 
 
 def _best_columns(count: int, aspect: float) -> int:
