@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from exhibit.core.errors import Mistake
-from exhibit.core.table import Row, Table, number, read_text, split_index
+from exhibit.core.names import split_index
+from exhibit.core.numbers import number
+from exhibit.core.table import Row, Table, read_text
 
 MAX_SIDECAR_BYTES = 10_000_000
 MAX_COORDINATE = 1e7

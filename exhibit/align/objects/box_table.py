@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from exhibit.align.objects.annotations import cells_of, rows_by_file
 from exhibit.core.errors import Mistake, suggestion
-from exhibit.core.table import Table, field_name, folded, read_table
+from exhibit.core.names import field_name, folded
+from exhibit.core.table import Table, read_table
 
 _LABELS = ("label", "class", "class_name", "category", "class_id", "category_id")
 _STARTS = [("left", "top"), ("x1", "y1"), ("x0", "y0"), ("xmin", "ymin"), ("minx", "miny")]

@@ -12,7 +12,8 @@ from exhibit.align.objects.annotations import (
     sidecar_places,
 )
 from exhibit.core.errors import Mistake
-from exhibit.core.table import Row, Table, folded, read_table
+from exhibit.core.names import folded
+from exhibit.core.table import Row, Table, read_table
 
 Marked = list[list[float] | None]
 """The x and y of each point, or None for one that is left out."""

@@ -14,7 +14,8 @@ from exhibit.align.objects.annotations import (
 )
 from exhibit.align.objects.box_table import Mark
 from exhibit.core.errors import Mistake, suggestion
-from exhibit.core.table import folded, read_text
+from exhibit.core.names import folded
+from exhibit.core.table import read_text
 
 NAMES_DEPTH = 4  # folders searched upwards for class names, as from set/labels/train/part
 _NAME_LISTS = ("classes.txt", "*.names", "*.yaml", "*.yml")
