@@ -29,8 +29,8 @@ class Placement:
     """A convex polygon in source pixels, outside which nothing counts. None is the whole image."""
     feather: float = 0
     """How far in from the outline the image fades up, as a fraction of the canvas height."""
-    paper: Array | None = None
-    """A small `uint8` image of the bare paper, spanning the source. Drawing divides it out."""
+    paper: bytes | None = None
+    """A small PNG of the bare paper, spanning the source. Drawing divides it out."""
     shape: Array | None = None
     """Where the matrix alone puts the landmarks that the bend carries to the reference shape."""
     fields: Mapping[str, float | str] | None = None

@@ -246,6 +246,13 @@ def test_a_photographed_sheet_fills_the_canvas(quad):
     assert moved(placement.matrix, quad) == pytest.approx(UNIT_SQUARE, abs=0.01)
 
 
+def test_the_table_does_not_show_past_a_curled_edge():
+    curled = cv2.ellipse(BOOK[0].copy(), (WIDTH, 450), (9, 300), 0, 0, 360, 0, -1)
+    pixels = drawn(photographed(curled, QUADS[0])).pixels
+    assert pixels[:, -20:].min() > 245 and pixels[:20].min() > 245
+    assert pixels[100:300].min() < 128
+
+
 def test_a_photographed_sheet_joins_scans_by_its_print():
     _, (scan, *_, photo) = stacked([*BOOK, photographed(text(5), QUADS[1])])
     onto = cv2.getPerspectiveTransform(np.float32(corners((WIDTH, HEIGHT))), np.float32(QUADS[1]))

@@ -29,6 +29,8 @@ FULL_BLEED = 0.7  # of the scan: a picture this large has no margins worth findi
 WHOLE = 0.97  # of the scan: with this much room, no edge was found
 BLANK = 0.002  # the share of a page that specks and stains may cover
 
+_PNG = [cv2.IMWRITE_PNG_COMPRESSION, 3]
+
 
 @dataclass(frozen=True, eq=False)
 class Leaf:
@@ -44,7 +46,8 @@ class Leaf:
     angle: float
     """How far clockwise the page lay, in degrees."""
     outline: Array | None
-    paper: Array | None
+    paper: bytes | None
+    """As a placement holds it."""
     photographed: bool = False
     endless: bool = False
     """True when pure white runs out to every side of the file, and may be carried on beyond."""
@@ -75,7 +78,7 @@ class Reading:
 
 def read_leaf(view: Raster, source_size: Size, turn: bool, squared: bool = False) -> Leaf:
     """`turn` allows quarter turns. A `squared` view is exactly one sheet."""
-    page = surface(view.pixels)
+    page = surface(view.pixels, squared)
     reading = read_print(page.ink, turn)
     if reading and page.pictures > PICTURED and not _outweighs(reading, page.pictures):
         reading = None
@@ -176,7 +179,7 @@ def _measured(
         rows=reading.rows.carried(pixel, *pixel * np.array(reading.box[:2])) if reading else None,
         angle=angle,
         outline=outline,
-        paper=paper,
+        paper=None if paper is None else cv2.imencode(".png", paper, _PNG)[1].tobytes(),
         photographed=squared,
         endless=endless,
     )

@@ -13,6 +13,7 @@ STROKE = 1 / 45  # of the longer side: marks thinner than this are ink
 WHITE = 250
 SMALLEST = 16  # pixels: nothing can be read in a narrower image
 MAP_SIDE = 200  # pixels along the longer side of a map of the paper
+_SLIVER = 3  # pixels of the map, along the edge of a photographed sheet
 ROUGH = 0.07  # a change of tone within three pixels of the map that is an edge, not a shadow
 MOTTLED = 0.015  # of the paper's tone
 DEEPEST_SHADOW = 0.4  # of the paper's usual tone
@@ -35,7 +36,8 @@ class Surface:
     """The share of the view that is in continuous tone."""
 
 
-def surface(pixels: Array) -> Surface:
+def surface(pixels: Array, is_sheet: bool = False) -> Surface:
+    """`is_sheet` says that the view is exactly one sheet, cut out of a photograph."""
     grey = as_grey(pixels)
     if min(grey.shape) < SMALLEST:
         return Surface(np.zeros_like(grey), np.zeros_like(grey))
@@ -66,7 +68,7 @@ def surface(pixels: Array) -> Surface:
     marks = cv2.subtract(marks, cv2.resize(pictures & leaf, size_of(grey)))
     paper = None if negative else _paper_map(_resized(pixels, size_of(tone)), tone, bare)
     if paper is not None:
-        paper = _with_slivers(paper, tone, leaf)
+        paper = _without_table(paper, leaf, is_sheet)
     return Surface(ink, marks, paper, float(pictures.mean() / 255))
 
 
@@ -186,12 +188,14 @@ def _paper_map(small: Array, tone: Array, bare: Array) -> Array | None:
     return None if paper.min() >= WHITE else cv2.convertScaleAbs(paper, alpha=max(lift, 0.95))
 
 
-def _with_slivers(paper: Array, tone: Array, leaf: Array) -> Array:
-    """Takes the table that shows past a curled edge for dark paper, so that it too turns white."""
+def _without_table(paper: Array, leaf: Array, is_sheet: bool) -> Array:
+    """Black along the edge wherever the leaf is not, as where the table shows past a curl."""
     inset = max(1, min(leaf.shape) // 20)
-    slivers = cv2.dilate(~leaf, _square(3))
-    slivers[inset:-inset, inset:-inset] = 0
-    return cv2.copyTo(cv2.erode(tone, _square(5)), slivers, paper.copy())
+    table = cv2.dilate(~leaf, _square(3))
+    table[inset:-inset, inset:-inset] = 0
+    if is_sheet:  # a sliver may be too thin for the map to show
+        table[:_SLIVER] = table[-_SLIVER:] = table[:, :_SLIVER] = table[:, -_SLIVER:] = 255
+    return cv2.copyTo(paper, ~table)
 
 
 def _stretched(contrast: Array, faintest: int) -> Array:
