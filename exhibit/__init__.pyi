@@ -11,7 +11,7 @@ from .curate.proof import proof as proof
 from .live.demo import demo as demo
 from .live.desk import approve as approve
 from .live.doctor import doctor as doctor
-from .live.explorer_window import explore as explore
+from .live.explorer import explore as explore
 from .live.player import play as play
 from .live.service import service as service
 from .live.status import status as status

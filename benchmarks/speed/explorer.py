@@ -21,8 +21,8 @@ from exhibit.show.loading import make_show
 from exhibit.stage import controls
 from exhibit.stage.compositor import Compositor
 from exhibit.stage.controls import Press
+from exhibit.stage.explorer.exploration import Exploration
 from exhibit.stage.explorer.screens import Screens
-from exhibit.stage.explorer.session import Session
 from exhibit.stage.playlist import Shot
 from exhibit.stage.slides import Screen
 from exhibit.studio.originals import Originals
@@ -64,9 +64,9 @@ def stroke_time(sheet: ContactSheet) -> float:
     show = make_show({"series": {"s": "s"}})
     medians = []
     for tool in ("sharpen", "colour", "line"):
-        session, compositor = Session(Trail(sheet)), Compositor(SCREEN, (0, 0, 0))
-        screens = Screens(session, Screen(SCREEN, show.lettering), show.speech, "s", True)
-        session.do(("tool", tool))
+        exploration, compositor = Exploration(Trail(sheet)), Compositor(SCREEN, (0, 0, 0))
+        screens = Screens(exploration, Screen(SCREEN, show.lettering), show.speech, "s", True)
+        exploration.do(("tool", tool))
         box, times = screens.layout.picture, []
         for n, part in enumerate(np.linspace(0.2, 0.8, 40)):
             at = box.x + round(part * box.width), box.y + round((0.3 + part**2 / 4) * box.height)

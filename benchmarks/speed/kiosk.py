@@ -6,7 +6,6 @@ from pathlib import Path
 from statistics import median
 
 from exhibit import load_show
-from exhibit.live.crashes import Suspects
 from exhibit.live.messages import Look
 from exhibit.live.process import Child
 from exhibit.stage.kiosk.messages import Joined, Sight, Take, View, Watch
@@ -65,7 +64,7 @@ def _delays(file: Path, folder: Path) -> list[tuple[float, float, float]]:
     show, data = load_show(file), DataFolder(folder)
     data.create()
     booth = Child("booth", lambda: (show, "visitors", data, (760, 950)), 60)
-    engine = Child("engine", lambda: (show, data, (1920, 1080), Suspects()), 60)
+    engine = Child("engine", lambda: (show, data, (1920, 1080)), 60)
     sight, delays = Sight(), []
 
     def listen(seconds: float) -> dict[str, float]:

@@ -20,11 +20,11 @@ from exhibit.show.loading import make_show
 from exhibit.store.visitors.sealed import Seal
 from exhibit.studio.studio import Studio
 from exhibit.studio.visitors import Guestbook, WallData
+from exhibit.studio.visitors.batches import Batches, Part
 from exhibit.studio.visitors.folding import save, stored_ledger
-from exhibit.studio.visitors.heap import Heap
 from exhibit.studio.visitors.overlap import Overlap
-from exhibit.studio.visitors.piles import Part, Pile
 from exhibit.studio.visitors.recipe import EVERYONE
+from exhibit.studio.visitors.sums import VisitorSums
 from tests.studio.visitors.crashes import crash_repeatedly
 from tests.studio.visitors.kiosk import Kiosk, settled
 
@@ -91,7 +91,7 @@ def _fill(book: Guestbook, frame: np.ndarray, placement: object, count: int) -> 
         first, seal = register.latest(), Seal.new()
         layer = book.portrait(first).drawn(book.canvas.size)
         for moment in MOMENTS:
-            one = Heap.of(moment, layer, placement.shape)
+            one = VisitorSums.of(moment, layer, placement.shape)
             arrays = {name: getattr(one, name) for name in ("total", "uncovered", "shape")}
             many = {
                 name: array.astype(np.int64 if name == "shape" else np.uint64) * count
@@ -101,7 +101,7 @@ def _fill(book: Guestbook, frame: np.ndarray, placement: object, count: int) -> 
             book.vault.files.write(seal, moment, replace(one, count=count, **many).packed())
         ledger = stored_ledger(register)
         part = Part(0, count, count, 1, 1, first.joined, (seal.name,))
-        ledger[EVERYONE].piles[""] = Pile(None, count, 1, (part,))
+        ledger[EVERYONE].groups[""] = Batches(None, count, 1, (part,))
         register.strike([first])
         register.set_note("count", count)
         save(register, ledger, Overlap(), [seal])

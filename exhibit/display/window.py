@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 
 from exhibit.core import system
 from exhibit.core.errors import NoScreen
@@ -14,6 +15,7 @@ os.environ.setdefault("SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS", "0")
 os.environ.setdefault("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1")
 os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
 os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
+os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # or frames are enlarged
 if system.is_plain_x11():
     # X11 takes a finished frame directly, which is never slower than by way of OpenGL.
     os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
@@ -46,6 +48,8 @@ class Window:
             pygame.display.set_mode(size or (0, 0), flags, display=screen)
         except pygame.error as error:
             raise NoScreen(f"There is no screen to play on: {error}. `render` needs none") from None
+        # Even out of hours: SDL can keep a screen awake, but cannot wake one that has slept.
+        pygame.display.set_allow_screensaver(False)
         pygame.mouse.set_visible(bool(size))
         pygame.joystick.init()
         self._joysticks: dict[int, pygame.joystick.JoystickType] = {}
@@ -54,9 +58,6 @@ class Window:
     @property
     def size(self) -> Size:
         return pygame.display.get_window_size()
-
-    def stay_awake(self, awake: bool) -> None:
-        pygame.display.set_allow_screensaver(not awake)
 
     def show(self, frame: Array) -> None:
         image = pygame.image.frombuffer(frame.data, frame.shape[1::-1], "BGRA")
@@ -90,8 +91,9 @@ class Window:
             elif event.type == pygame.JOYBUTTONDOWN:  # most arcade buttons are joysticks
                 yield Press(f"button {event.button + 1}")
             elif event.type == pygame.JOYDEVICEADDED:
-                joystick = pygame.joystick.Joystick(event.device_index)
-                self._joysticks[joystick.get_instance_id()] = joystick
+                with suppress(pygame.error):  # unplugged again, or not this user's to open
+                    joystick = pygame.joystick.Joystick(event.device_index)
+                    self._joysticks[joystick.get_instance_id()] = joystick
             elif event.type == pygame.JOYDEVICEREMOVED:
                 self._joysticks.pop(event.instance_id, None)
             elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSHOWN, pygame.WINDOWRESTORED):

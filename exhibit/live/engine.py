@@ -7,14 +7,14 @@ from dataclasses import asdict
 from exhibit.core import system
 from exhibit.core.errors import ExhibitError
 from exhibit.core.units import Size
-from exhibit.live.crashes import ReportingGuard, Suspects
 from exhibit.live.desk import Desk
 from exhibit.live.feed import Feed
-from exhibit.live.keepsakes import Keepsakes
+from exhibit.live.guard import ReportingGuard
 from exhibit.live.messages import Look, Revised, WallNews
 from exhibit.live.process import Link
 from exhibit.live.publisher import Publisher
 from exhibit.live.reloading import Reloader
+from exhibit.live.saved_slides import SavedSlides
 from exhibit.live.status import STATUS_EVERY, Status
 from exhibit.show.model import Show
 from exhibit.stage.kiosk.attendant import Remove, Review
@@ -29,10 +29,10 @@ _IDLE = 0.05  # seconds
 _STATUS_SOON = 0.25
 
 
-def run(link: Link, show: Show, data: DataFolder, size: Size, suspects: Suspects) -> None:
+def run(link: Link, show: Show, data: DataFolder, size: Size) -> None:
     system.lower_priority()  # the wall's frames come first
     reloader = Reloader(show, data)
-    engine = Engine(link, show, data, size, ReportingGuard(link, suspects), reloader)
+    engine = Engine(link, show, data, size, ReportingGuard(link), reloader)
     while True:
         link.stirred.clear()
         if revision := reloader.revision(time.monotonic()):
@@ -59,13 +59,13 @@ class Engine:
         self._studio = Studio(
             show, screen.size, data=WallData(data.path), live=True, progress=link.beat, guard=guard
         )
-        self._keepsakes = Keepsakes(data.slides, show, screen.size)
+        self._saved = SavedSlides(data.slides, show, screen.size)
         self._publisher = Publisher(self._studio, screen, self._send)
         self._wall = WallNews()
         self._feeds: dict[str, Feed] = {}
         if earlier:
             self._carry_over(earlier)
-        self._keepsakes.discard_others()
+        self._saved.discard_all_but(self._publisher.works)
         self._desk = Desk(self._studio, data)
         played = [name for entry in show.playlist for name in show.series_of(entry.work)]
         # Visitors come first, as a picture that is past its time must go at once.
@@ -78,7 +78,7 @@ class Engine:
 
     def _carry_over(self, earlier: "Engine") -> None:
         self._studio.carry_over(earlier._studio)
-        self._keepsakes.take_over(earlier._keepsakes)
+        self._saved.take_over(earlier._saved)
         self._publisher.carry_over(earlier._publisher)
         self._wall = earlier._wall
         for name, feed in earlier._feeds.items():
@@ -127,7 +127,7 @@ class Engine:
 
     def _send(self, news: Rehang) -> None:
         self._link.send(news)
-        self._keepsakes.save(news)
+        self._saved.save(news)
 
     def _write_status(self, now: float) -> None:
         if now - self._status_checked < _STATUS_SOON:

@@ -37,11 +37,7 @@ def play(
     With no screen it raises `NoScreen`, unless `unseen_will_do` and SDL_VIDEODRIVER asks for that.
     """
     show = show if isinstance(show, Show) else load_show(show)
-    try:
-        size = units.screen_size(window) if window else None
-        seconds = float("inf") if duration is None else units.seconds(duration)
-    except ValueError as error:
-        raise Mistake(str(error)) from None
+    size, seconds = size_and_seconds(window, duration)
     folder = DataFolder.of(show.file, data)
     check_playable(show, folder)
     with folder.playing(), _logging_to(folder.log), system.exiting_when_asked():
@@ -56,6 +52,17 @@ def play(
         finally:
             wall.stop()
             log.info("stopped")
+
+
+def size_and_seconds(
+    window: str | Size | None, duration: str | float | None
+) -> tuple[Size | None, float]:
+    """Of `--window` and `--for`."""
+    try:
+        size = units.screen_size(window) if window else None
+        return size, float("inf") if duration is None else units.seconds(duration)
+    except ValueError as error:
+        raise Mistake(str(error)) from None
 
 
 def _supervise(wall: Child, seconds: float, latest: list[Show]) -> None:

@@ -19,6 +19,7 @@ from importlib import import_module
 from typing import IO, Any
 
 from exhibit.core import system
+from exhibit.live.suspects import Handling, Suspects
 
 log = logging.getLogger("exhibit")
 
@@ -46,6 +47,8 @@ class Link:
         self._beaten = 0.0
         self.stirred = threading.Event()
         """Set when a message comes."""
+        self.suspects = Suspects()
+        """At the child's end, what its parent knows of earlier crashes."""
         self.reader = threading.Thread(target=self._read, args=(inward, on_end), daemon=True)
         self.reader.start()
         threading.Thread(target=self._write, args=(outward,), daemon=True).start()
@@ -74,11 +77,13 @@ class Link:
             yield self._inbox.get()
 
     def _read(self, stream: IO[bytes], on_end: Callable[[], object]) -> None:
-        with suppress(EOFError, OSError, pickle.UnpicklingError), stream:
-            while True:
-                self._inbox.put(pickle.load(stream))
-                self.stirred.set()
-        on_end()
+        try:
+            with suppress(EOFError, OSError, pickle.UnpicklingError), stream:
+                while True:
+                    self._inbox.put(pickle.load(stream))
+                    self.stirred.set()
+        finally:
+            on_end()
 
     def _write(self, stream: IO[bytes]) -> None:
         with suppress(OSError), stream:
@@ -98,6 +103,7 @@ class Child:
         self._name, self._arguments, self._patience = name, arguments, patience
         self._process: subprocess.Popen[bytes] | None = None
         self._link: Link | None = None
+        self._suspects = Suspects()
         self._failures = 0
         self._started = self._heard = self._not_before = 0.0
         self.starts = 0
@@ -121,10 +127,13 @@ class Child:
             self._heard = now
             if isinstance(message, Logged):
                 log.log(message.level, "%s", message.text)
+            elif isinstance(message, Handling):
+                self._suspects.note(message)
             elif not isinstance(message, Beat):
                 yield message
         if ended or now - self._heard > self._patience:
             log.warning("the %s %s; restarting it", self._name, "stopped" if ended else "hung")
+            self._suspects.note_crash()
             self.stop()
             self._failures = 0 if now - self._started > _RECOVERED else self._failures
             self._not_before = now + _BACK_OFF[min(self._failures, len(_BACK_OFF) - 1)]
@@ -135,7 +144,7 @@ class Child:
         self._process = system.start_worker(["-c", serving], {"OPENBLAS_NUM_THREADS": "1"})
         assert self._process.stdin and self._process.stdout
         self._link = Link(self._process.stdout, self._process.stdin, lambda: None)
-        self._link.send(self._arguments())
+        self._link.send((self._arguments(), self._suspects))
         self._started = self._heard = now
         self.starts += 1
 
@@ -146,6 +155,7 @@ class Child:
             self._link.send(None)
             threading.Thread(target=self._process.wait, daemon=True).start()
         self._process = self._link = None
+        self._suspects.in_hand.clear()
 
 
 class _Forward(logging.Handler):
@@ -166,7 +176,8 @@ def serve(name: str) -> None:
     log.addHandler(_Forward(link))
     log.setLevel(logging.INFO)
     try:
-        module.run(link, *link.take())
+        arguments, link.suspects = link.take()
+        module.run(link, *arguments)
     except Exception:
         log.error("the %s failed:\n%s", name, traceback.format_exc())
     link.flush()

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Container
 
 from exhibit.stage.director import principal_work
-from exhibit.stage.kiosk.panel import gathering
 from exhibit.stage.playlist import Hanging, Rehang
+from exhibit.stage.shapes import ring_of_places
 from exhibit.stage.slides import Screen
 from exhibit.studio.studio import Studio, Subject
 
 _BUILD_UP = 0.8  # seconds between views of a picture that is still loading
+_RING = 0.56  # of the screen's shorter side
 
 
 class Publisher:
@@ -17,10 +18,10 @@ class Publisher:
         self._joined = [
             work for name in self._show.cameras if (work := principal_work(self._show, name))
         ]
-        self._works = list(
+        self.works = list(
             dict.fromkeys([*(entry.work for entry in self._show.playlist), *self._joined])
         )
-        self._sent: dict[str, dict[str, tuple[object, bool]]] = {work: {} for work in self._works}
+        self._sent: dict[str, dict[str, tuple[object, bool]]] = {work: {} for work in self.works}
         self._orders: dict[str, object] = {}
         self._built_up = 0.0
         self.showing: tuple[str, str] | None = None
@@ -41,7 +42,7 @@ class Publisher:
     def publish(self, opened: Container[str], now: float) -> bool:
         """Sends a few slides of the opened series. False when no finished one was left to send."""
         due: list[Subject] = []
-        for work in self._works:
+        for work in self.works:
             if all(name in opened for name in self._show.series_of(work)):
                 due += self._due(work, now)
         urgent = [each for each in due if each.work in self._joined]
@@ -96,8 +97,8 @@ class Publisher:
             return Hanging((card,), 0, sure, has_picture=False)
         count = count if count < series.min_group else 0
         words = "\n".join(speech.line("gathering", min_group=series.min_group, count=count))
-        side = self._screen.length(0.56)
-        ring = gathering(self._screen.lettering, (side, side), count, series.min_group)
+        side = self._screen.length(_RING)
+        ring = ring_of_places(self._screen.lettering, side, count, series.min_group)
         return Hanging((self._screen.emblem_slide(ring, words),), count)
 
     def _hang(self, subject: Subject) -> Hanging:

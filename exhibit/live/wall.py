@@ -9,11 +9,11 @@ from functools import partial
 from exhibit.core.errors import ExhibitError
 from exhibit.core.units import Size
 from exhibit.display.window import Window
-from exhibit.live.crashes import Handling, Suspects
-from exhibit.live.explorer_window import PATIENCE
-from exhibit.live.keepsakes import Keepsakes
+from exhibit.live.explorer import PATIENCE as EXPLORER_PATIENCE
+from exhibit.live.explorer.setup import Setup
 from exhibit.live.messages import Ended, Look, Opened, Revised, WallNews
 from exhibit.live.process import Child, Link, log
+from exhibit.live.saved_slides import SavedSlides
 from exhibit.show.model import Show
 from exhibit.stage.compositor import Compositor
 from exhibit.stage.director import Director
@@ -53,11 +53,10 @@ class Wall:
         screen = Screen.of(show, self._size)
         self._compositor = Compositor(self._size, show.display.background, show.display.rotate)
         self._director = Director(show, screen, in_window)
-        self._suspects = Suspects()
         self._engine = Child("engine", self._engine_arguments, _ENGINE_PATIENCE)
         self._booths = {name: self._booth(name) for name in show.cameras}
         self._explorers = self._start_explorers()
-        self._restore(Keepsakes(data.slides, show, screen.size))
+        self._restore(SavedSlides(data.slides, show, screen.size))
         self._revision: Show | None = None
         self._frames = 0
         self._fade_times: deque[float] = deque(maxlen=600)
@@ -69,18 +68,18 @@ class Wall:
         return self._revision or self._show
 
     def _engine_arguments(self) -> tuple[object, ...]:
-        return self.show, self._data, self._size, self._suspects.after_crash()
+        return self.show, self._data, self._size
 
     def _booth(self, name: str) -> Child:
         return Child("booth", partial(self._booth_arguments, name), _BOOTH_PATIENCE)
 
     def _start_explorers(self) -> dict[str, Child]:
         def arguments(series: str) -> tuple[object, ...]:
-            return self._show, series, self._data, self._compositor.upright, None
+            return (Setup(self._show, series, self._data, self._compositor.upright),)
 
         return {
-            series: Child("explorer", partial(arguments, series), PATIENCE)
-            for series in self._director.posts
+            series: Child("explorer.loop", partial(arguments, series), EXPLORER_PATIENCE)
+            for series in self._director.explorers
         }
 
     def _revise(self, show: Show, now: float) -> None:
@@ -113,10 +112,10 @@ class Wall:
         kiosk = self._director.kiosks.get(name)
         return self._show, name, self._data, kiosk.layout.picture if kiosk else self._size
 
-    def _restore(self, keepsakes: Keepsakes) -> None:
+    def _restore(self, saved: SavedSlides) -> None:
         """Hangs the slides of the last run, and goes on from the one that was showing."""
         for work in self._show.works:
-            for news in keepsakes.load(work):
+            for news in saved.load(work):
                 self._director.rehang(news)
         if showing := self._data.read("status").get("showing"):
             self._director.playlist.go_to(showing[0], showing[1], time.monotonic())
@@ -155,8 +154,6 @@ class Wall:
         for message in self._engine.poll(now):
             if isinstance(message, Rehang):
                 director.rehang(message)
-            elif isinstance(message, Handling):
-                self._suspects.note(message)
             elif isinstance(message, Revised):
                 self._revision = message.show
                 self._link.send(message)
@@ -180,8 +177,8 @@ class Wall:
         self._engine.send_all(self._director.attendant.outbox)
         for name, kiosk in self._director.kiosks.items():
             self._booths[name].send_all(kiosk.visit.outbox)
-        for name, post in self._director.posts.items():
-            self._explorers[name].send_all(post.outbox)
+        for name, explorer in self._director.explorers.items():
+            self._explorers[name].send_all(explorer.outbox)
 
     def _tell(self, now: float) -> None:
         director = self._director
@@ -208,5 +205,4 @@ class Wall:
             WallNews(state[0], self._frames, rate, state[1], director.is_open, problems)
         )
         self._link.beat()
-        self._window.stay_awake(director.is_open)
         self._window.needs_redraw = True  # some desktops lose a still frame

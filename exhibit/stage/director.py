@@ -8,9 +8,9 @@ from exhibit.show.model import Show
 from exhibit.stage import controls
 from exhibit.stage.controls import Press
 from exhibit.stage.explorer.messages import Shown
-from exhibit.stage.explorer.post import Post
+from exhibit.stage.explorer.public import PublicExplorer
 from exhibit.stage.kiosk.attendant import Attendant
-from exhibit.stage.kiosk.messages import Joined, Missed, Sight, Undone, View
+from exhibit.stage.kiosk.messages import News, Sight, View
 from exhibit.stage.kiosk.panel import Layout
 from exhibit.stage.kiosk.screens import Screens
 from exhibit.stage.kiosk.visit import Step, Visit
@@ -55,7 +55,9 @@ class Director:
                 visit, layout = Visit(series), Layout(screen, series.aspect or _PORTRAIT)
                 screens = Screens(visit, series, layout, show.speech)
                 self.kiosks[name] = Kiosk(visit, screens, layout, principal_work(show, name))
-        self.posts = {entry.explore: Post() for entry in show.playlist if entry.explore}
+        self.explorers = {
+            entry.explore: PublicExplorer() for entry in show.playlist if entry.explore
+        }
         self.faults: dict[str, str] = {}
         """By series, the line of wording that says why its camera takes nothing."""
         self.is_open = True
@@ -79,12 +81,10 @@ class Director:
     def rehang(self, news: Rehang) -> None:
         self.playlist.rehang(news)
         for kiosk in self.kiosks.values():
-            if news.work == kiosk.work and (groups := self.playlist.works[news.work]):
-                hanging = next(iter(groups.values()))
-                if hanging.has_picture:
-                    kiosk.screens.set_average(hanging.slides[0].tiles[0].pixels, hanging.count)
+            if news.work == kiosk.work:
+                kiosk.screens.set_average(next(iter(self.playlist.works[news.work].values()), None))
 
-    def hear(self, series: str, news: Sight | View | Joined | Missed | Undone, now: float) -> None:
+    def hear(self, series: str, news: View | News, now: float) -> None:
         if isinstance(news, Sight):
             self.faults.pop(series, None)
             self.faults |= {series: news.fault} if news.fault else {}
@@ -95,7 +95,7 @@ class Director:
                 kiosk.visit.hear(news, now)
 
     def hear_explorer(self, series: str, news: Shown, now: float) -> None:
-        self.posts[series].hear(news, now)
+        self.explorers[series].hear(news, now)
         self.playlist.explorers.pop(series, None)
         self.playlist.explorers |= {series: news.slide} if news.is_ready else {}
 
@@ -103,9 +103,9 @@ class Director:
         """False to quit. Where there is a kiosk, every key without Ctrl belongs to the visitor."""
         if not press.released and self.attendant.press(press, now):
             return True
-        has_screen = self._holder is self.playlist or isinstance(self._holder, Post)
+        has_screen = self._holder is self.playlist or isinstance(self._holder, PublicExplorer)
         if press.at and has_screen and (series := self.playlist.explored):
-            self.posts[series].press(press, now)
+            self.explorers[series].press(press, now)
             return True
         if press.key == controls.DRAG:
             return True
@@ -125,10 +125,11 @@ class Director:
         return True
 
     def at(self, now: float, clock: datetime) -> Shot:
-        hours, active, post = self._show.display.hours, self._active(), self._post_in_use(now)
-        if post and not active and not self.attendant.shot(now):
-            self._holder = post
-            return post.shot
+        hours, active = self._show.display.hours, self._active()
+        explorer = self._explorer_in_use(now)
+        if explorer and not active and not self.attendant.shot(now):
+            self._holder = explorer
+            return explorer.shot
         self.is_open = not hours or bool(active) or any(each.hold(clock) for each in hours)
         for kiosk in [active] if active else self.kiosks.values() if self.is_open else ():
             kiosk.visit.tick(now)
@@ -169,14 +170,14 @@ class Director:
 
     @property
     def is_in_use(self) -> bool:
-        return bool(self._active()) or isinstance(self._holder, Post)
+        return bool(self._active()) or isinstance(self._holder, PublicExplorer)
 
-    def _post_in_use(self, now: float) -> Post | None:
-        for series, post in self.posts.items():
-            post.tick(now)
+    def _explorer_in_use(self, now: float) -> PublicExplorer | None:
+        for series, explorer in self.explorers.items():
+            explorer.tick(now)
             if series != self.playlist.explored:
-                post.leave()
-        return next((post for post in self.posts.values() if post.touched is not None), None)
+                explorer.leave()
+        return next((each for each in self.explorers.values() if each.touched is not None), None)
 
     def _active(self) -> Kiosk | None:
         return next(

@@ -10,7 +10,7 @@ import pytest
 
 import exhibit
 from exhibit.finish.lettering import Lettering
-from exhibit.live.explorer_saving import Destination
+from exhibit.live.explorer.saving import Destination
 from exhibit.stage.explorer.layout import Layout
 from exhibit.stage.slides import Screen
 from tests.explored import ORANGE, drag, point_in, write_scenes

@@ -3,8 +3,6 @@ import threading
 import pytest
 from watchdog import events
 
-from exhibit.core.errors import Unusable
-from exhibit.live.crashes import Handling, ReportingGuard, Suspects
 from exhibit.live.watch import Watch
 from exhibit.sources.folders import Stamp
 
@@ -38,18 +36,3 @@ def test_a_closed_file_is_whole_at_once(watch):
 
 def test_a_timed_look_stands_behind_the_events(watch):
     assert watch.is_due(2.1)
-
-
-def test_a_file_is_blamed_on_its_second_crash_and_a_bystander_is_not(tmp_path):
-    (bad := tmp_path / "bad.jpg").touch()
-    suspects, modified = Suspects(), bad.stat().st_mtime_ns
-    suspects.note(Handling(str(bad), modified))
-    suspects.note(Handling("bystander.jpg", 1))
-    assert ReportingGuard(None, suspects.after_crash()).one_at_a_time
-    suspects.note(Handling("bystander.jpg", 1))
-    suspects.note(Handling("bystander.jpg", None))
-    suspects.note(Handling(str(bad), modified))
-    guard = ReportingGuard(None, suspects.after_crash())
-    assert list(suspects.blamed) == [str(bad)] and not guard.one_at_a_time
-    with pytest.raises(Unusable, match="crashed"), guard.around(str(bad)):
-        pass

@@ -12,10 +12,10 @@ from exhibit.combine.explorer.steps import Drag, Paint, Pin, Split
 from exhibit.stage import controls
 from exhibit.stage.controls import Press
 from exhibit.stage.director import Director
+from exhibit.stage.explorer.exploration import Exploration
 from exhibit.stage.explorer.messages import Reset, Shown
-from exhibit.stage.explorer.post import LEFT_ALONE
+from exhibit.stage.explorer.public import LEFT_ALONE
 from exhibit.stage.explorer.screens import SAVE, Screens
-from exhibit.stage.explorer.session import Session
 from exhibit.stage.playlist import Hanging, Rehang
 from exhibit.stage.slides import Screen, Slide
 from tests.explored import ORANGE, sheet_of, stroke, write_scenes
@@ -30,8 +30,8 @@ def sheet(tmp_path_factory):
 
 def screens_of(sheet, size=(640, 360), least=None, languages=()):
     show = make_show({"series": {"s": "s"}, "languages": languages})
-    session = Session(Trail(sheet, least or 1))
-    return Screens(session, Screen(size, show.lettering), show.speech, "Skies", least is None)
+    exploration = Exploration(Trail(sheet, least or 1))
+    return Screens(exploration, Screen(size, show.lettering), show.speech, "Skies", least is None)
 
 
 def tap(screens, *action):
@@ -59,22 +59,22 @@ def test_a_stroke_shows_before_it_ends_and_is_undone_and_redone(sheet):
         screens.press(press)
     assert sky_on(screens) == pytest.approx(ORANGE, abs=6)
     screens.press(lift)
-    (step,) = screens.session.steps
+    (step,) = screens.exploration.steps
     assert isinstance(step, Paint) and step.path == pytest.approx(np.array(SKY[::2]), abs=0.01)
     tap(screens, "undo", None)
     assert (sky_on(screens) == usual).all()
     tap(screens, "redo", None)
-    assert screens.session.steps == (step,) and tap(screens, *SAVE)
+    assert screens.exploration.steps == (step,) and tap(screens, *SAVE)
 
 
 def test_touching_a_mode_goes_into_it_and_another_tool_leaves_the_split(sheet):
     screens = screens_of(sheet)
     for action in (("split", None), ("count", 2), ("likeness", "colour"), ("mode", 2)):
         tap(screens, *action)
-    assert len(screens.session.outlook.pool) == 12
+    assert len(screens.exploration.outlook.pool) == 12
     tap(screens, "split", None)
     tap(screens, "tool", "line")
-    assert screens.session.steps == (Split(count=2, likeness="colour", mode=2),)
+    assert screens.exploration.steps == (Split(count=2, likeness="colour", mode=2),)
 
 
 def test_a_pin_is_taken_up_again_where_it_was_left(sheet):
@@ -82,7 +82,7 @@ def test_a_pin_is_taken_up_again_where_it_was_left(sheet):
     tap(screens, "tool", "pin")
     brush(screens, (0.4, 0.7), (0.6, 0.7))
     brush(screens, (0.61, 0.7), (0.5, 0.5))
-    pin, drag = screens.session.steps
+    pin, drag = screens.exploration.steps
     assert isinstance(pin, Pin) and isinstance(drag, Drag)
     assert (*pin.at, *drag.to) == pytest.approx((0.4, 0.7, 0.5, 0.5), abs=0.01)
 
@@ -112,7 +112,7 @@ def test_whatever_visitors_touch_they_never_see_fewer_than_min_group(sheet, monk
             brush(screens, *random.random((3, 2)))
         else:
             tap(screens, *list(screens.buttons)[random.integers(len(screens.buttons))])
-        seen.append(screens.session.outlook.weighting)
+        seen.append(screens.exploration.outlook.weighting)
     assert 11 <= min(each.effective for each in seen) < 14
     assert not screens.press(Press("s"))
 
@@ -137,7 +137,7 @@ def test_the_playlist_waits_for_a_visitor_and_goes_on_once_they_leave():
     director.hear_explorer("s", Shown(brushed), 2)
     assert at(LEFT_ALONE) is brushed and director.is_in_use
     at(LEFT_ALONE + 3)
-    assert director.posts["s"].outbox == [touch, Reset()]
+    assert director.explorers["s"].outbox == [touch, Reset()]
     assert at(LEFT_ALONE + 10) is other
 
 

@@ -8,7 +8,7 @@ from exhibit.core.picture import Plate
 from exhibit.core.placement import Spline
 from exhibit.finish.lettering import Lettering
 from exhibit.finish.levels import Levels
-from exhibit.live.keepsakes import Keepsakes
+from exhibit.live.saved_slides import SavedSlides
 from exhibit.stage.compositor import Compositor
 from exhibit.stage.playlist import Hanging, Playlist, Rehang, Shot
 from exhibit.stage.slides import Screen, Slide
@@ -81,7 +81,7 @@ def test_pictures_that_are_not_held_keep_one_pace():
 
 def test_a_form_outlasts_a_finish_and_a_restart(tmp_path):
     finished = SCREEN.picture_slide(Levels().apply([spot(12)])[0], "")
-    keepsakes = Keepsakes(tmp_path, make_show({"series": {"a": "."}}), SCREEN.size)
-    keepsakes.save(Rehang("a", {"": Hanging((finished, SCREEN.card("Words", "")))}, [""]))
-    face, card = next(keepsakes.load("a")).changed[""].slides
+    saved = SavedSlides(tmp_path, make_show({"series": {"a": "."}}), SCREEN.size)
+    saved.save(Rehang("a", {"": Hanging((finished, SCREEN.card("Words", "")))}, [""]))
+    face, card = next(saved.load("a")).changed[""].slides
     assert np.array_equal(face.form.flow, slide(12).form.flow) and card.form is None

@@ -185,6 +185,16 @@ def test_a_question_is_answered_or_skipped(answer, expected):
     assert room.taken == [Take(1, expected)]
 
 
+def test_an_average_that_is_taken_down_leaves_the_kiosk_too():
+    room = Room()
+    room.join(1)
+    assert any((tile.pixels == 99).all() for tile in room.shot.slide.tiles)
+    room.director.rehang(Rehang("us", order=[]))
+    room.wait(0.1)
+    assert room.step == "thanks"
+    assert not any((tile.pixels == 99).all() for tile in room.shot.slide.tiles)
+
+
 def test_a_missed_picture_invites_again():
     room = Room()
     room.see(1)

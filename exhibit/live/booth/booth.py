@@ -7,7 +7,7 @@ from pathlib import Path
 
 from exhibit.core.errors import ExhibitError
 from exhibit.core.units import Size, fitted
-from exhibit.live.booth.sitting import Sitting, Taken
+from exhibit.live.booth.photographer import Photographer, Taken
 from exhibit.live.booth.stand import Stand
 from exhibit.live.process import Link, log
 from exhibit.show.kiosk import Every
@@ -43,22 +43,24 @@ _ROOM_EVERY = 2
 
 
 def run(link: Link, show: Show, series: str, data: DataFolder, size: Size) -> None:
-    sitting: Sitting
+    photographer: Photographer
     if show.series[series].has_visitors:
         from exhibit.live.booth.portraits import Portraits
 
-        sitting = Portraits(show, series, data)
+        photographer = Portraits(show, series, data)
     else:
         folder = show.series[series].images[0]
         assert isinstance(folder, Path)
-        sitting = Stand(show.path(folder))
-    Booth(link, show, series, sitting, size).run()
+        photographer = Stand(show.path(folder))
+    Booth(link, show, series, photographer, size).run()
 
 
 class Booth:
-    def __init__(self, link: Link, show: Show, series: str, sitting: Sitting, size: Size) -> None:
+    def __init__(
+        self, link: Link, show: Show, series: str, photographer: Photographer, size: Size
+    ) -> None:
         self._link, self._name, self._series = link, series, show.series[series]
-        self._sitting, self._size = sitting, size
+        self._photographer, self._size = photographer, size
         self._moving_size = fitted(size[0] / size[1], (size[0], min(size[1], _TALLEST_MOVING_VIEW)))
         assert self._series.camera
         self._camera = Camera(self._series.camera.setup(show.folder))
@@ -83,7 +85,7 @@ class Booth:
                 self._send_morph(now)
             elif self._watch.on and frame and frame is not shown:
                 shown = frame
-                self._link.send(View(self._sitting.view(frame, self._moving_size)))
+                self._link.send(View(self._photographer.view(frame, self._moving_size)))
             self._link.beat()
             self._link.stirred.wait(0.008 if self._watch.on or self._morph else 0.05)
         log.warning("%s: the camera has stopped answering", self._name)
@@ -97,14 +99,14 @@ class Booth:
                 self._sight = Sight()
                 continue
             frame = newer
-            self._sight = self._sitting.observe(frame)
+            self._sight = self._photographer.observe(frame)
             if (
                 isinstance(trigger := self._series.trigger, Every)
                 and started >= due
                 and self._has_room
             ):
                 due = max(due + trigger.every, started + trigger.every / 2)
-                if taken := self._sitting.take(Take(None, {})):
+                if taken := self._photographer.take(Take(None, {})):
                     self._keep(taken)
             pause = (
                 _CLOSE_LOOKS
@@ -120,8 +122,8 @@ class Booth:
             self._watch = order
             self._camera.interval = 1 / _VIEW_RATE if order.on else _IDLE_LOOKS / 2
         elif isinstance(order, Undo):
-            self._link.send(Undone(self._sitting.undo(order.code)))
-        elif taken := self._sitting.take(order):
+            self._link.send(Undone(self._photographer.undo(order.code)))
+        elif taken := self._photographer.take(order):
             self._link.send(View(taken.view(0, self._moving_size), is_taken=True))
             self._morph = (taken, time.monotonic()) if self._keep(taken) else None
         else:
@@ -154,7 +156,7 @@ class Booth:
 
     def _report(self, now: float) -> None:
         if now - self._room_checked > _ROOM_EVERY:
-            self._has_room, self._room_checked = self._sitting.has_room(), now
+            self._has_room, self._room_checked = self._photographer.has_room(), now
         fault = self._camera.fault
         line = FAULTS[fault] if fault else None if self._has_room else "disk_full"
         sight = Sight(fault=line) if line else self._sight

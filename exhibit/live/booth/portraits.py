@@ -17,8 +17,8 @@ from exhibit.core.geometry import Array, Region, moved, resized, rotation, scale
 from exhibit.core.pixels import Loaded, as_grey, as_rgb, size_of
 from exhibit.core.placement import Placement, Spline
 from exhibit.core.units import Size
+from exhibit.live.booth.photographer import Taken
 from exhibit.live.booth.reflecting import Reflecting
-from exhibit.live.booth.sitting import Taken
 from exhibit.live.booth.tracking import Tracker
 from exhibit.show.model import Show
 from exhibit.sources.camera import Frame

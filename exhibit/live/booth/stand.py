@@ -14,7 +14,7 @@ from exhibit.core import system
 from exhibit.core.geometry import Array
 from exhibit.core.pixels import Loaded, as_grey
 from exhibit.core.units import Size, fitted
-from exhibit.live.booth.sitting import Taken
+from exhibit.live.booth.photographer import Taken
 from exhibit.sources.camera import Frame
 from exhibit.stage.kiosk.messages import Joined, Sight, Take
 from exhibit.store.files import replacing

@@ -10,10 +10,10 @@ from exhibit.core.geometry import Array
 from exhibit.core.pixels import size_of
 from exhibit.core.units import Size
 from exhibit.finish.lettering import LEADING, Justify, Lettering, Rgb
+from exhibit.stage.shapes import SUBPIXEL, inked, rounded_box
 
 _FINE = 4  # emblems are drawn so many times too large, and reduced
 _ROUNDING = 0.14  # of a button's height
-_SUBPIXEL = 4  # bits
 _LIGHT, _DARK = (255, 250, 240), (20, 20, 20)
 
 
@@ -52,9 +52,7 @@ def button(
 def swatch(lettering: Lettering, size: Size, colour: Rgb) -> Array:
     width, height = size
     radius = min(_ROUNDING * height, width / 8)
-    across = np.maximum(np.abs(np.arange(width) - (width - 1) / 2) - (width / 2 - radius), 0)
-    down = np.maximum(np.abs(np.arange(height) - (height - 1) / 2) - (height / 2 - radius), 0)
-    return _inked((radius + 0.5 - np.hypot(across, down[:, None])).clip(0, 1), lettering, colour)
+    return rounded_box(size, radius, lettering.background, colour)
 
 
 def framed(pixels: Array, lettering: Lettering) -> Array:
@@ -91,12 +89,12 @@ def stroked(
 def pinned(pixels: Array, points: Sequence[tuple[float, float]]) -> Array:
     size, marked = size_of(pixels), pixels.copy()
     line = max(1, round(max(size) / 400))
-    ring = 9 * line << _SUBPIXEL
+    ring = 9 * line << SUBPIXEL
     for point in points:
-        centre = np.rint((np.multiply(point, size) - 0.5) * (1 << _SUBPIXEL)).astype(int)
+        centre = np.rint((np.multiply(point, size) - 0.5) * (1 << SUBPIXEL)).astype(int)
         for colour, extra in ((_DARK, 2), (_LIGHT, 0)):
             for radius in (ring, ring // 12):
-                cv2.circle(marked, centre, radius, colour, line + extra, cv2.LINE_AA, _SUBPIXEL)
+                cv2.circle(marked, centre, radius, colour, line + extra, cv2.LINE_AA, SUBPIXEL)
     return marked
 
 
@@ -128,10 +126,5 @@ def _emblem(lettering: Lettering, name: str, side: int, strength: float) -> Arra
         path((0.18, 0.22), (0.5, 0.6), (0.82, 0.22))
     else:  # a dot of the size that it names
         ring(0.5, 0.5, float(name), cv2.FILLED)
-    cover = cv2.resize(mask, (side, side), interpolation=cv2.INTER_AREA) / 255
-    return _inked(cover, lettering, lettering.ink(strength))
-
-
-def _inked(cover: Array, lettering: Lettering, colour: Rgb) -> Array:
-    ground = np.array(lettering.background)
-    return np.rint(255 * (ground + cover[..., None] * (colour - ground))).astype(np.uint8)
+    cover = cv2.resize(mask, (side, side), interpolation=cv2.INTER_AREA)
+    return inked(cover, lettering.background, lettering.ink(strength))

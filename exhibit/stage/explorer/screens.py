@@ -1,4 +1,4 @@
-"""Draws a session, and says what a touch on it means."""
+"""Draws an exploration, and says what a touch on it means."""
 
 from collections.abc import Hashable, Sequence
 from typing import Any, get_args
@@ -18,9 +18,9 @@ from exhibit.show.wording import Wording
 from exhibit.stage import controls
 from exhibit.stage.controls import Press
 from exhibit.stage.explorer import marks
-from exhibit.stage.explorer.easel import Easel
+from exhibit.stage.explorer.exploration import PALETTE, RADII, Action, Exploration, Tool
 from exhibit.stage.explorer.layout import Box, Layout
-from exhibit.stage.explorer.session import PALETTE, RADII, Action, Session, Tool
+from exhibit.stage.explorer.previews import Previews
 from exhibit.stage.slides import Screen, Slide, Tile
 
 SAVE: Action = "save", None
@@ -55,13 +55,18 @@ _KEYS: dict[str, Action] = {
 
 class Screens:
     def __init__(
-        self, session: Session, screen: Screen, speech: Wording, title: str, for_curator: bool
+        self,
+        exploration: Exploration,
+        screen: Screen,
+        speech: Wording,
+        title: str,
+        for_curator: bool,
     ) -> None:
         """Only a curator sees single images, and may save."""
-        self.session, self._lettering, self._speech = session, screen.lettering, speech
+        self.exploration, self._lettering, self._speech = exploration, screen.lettering, speech
         self._title, self._for_curator = title, for_curator
-        self.layout = Layout(screen, session.trail.sheet.aspect, for_curator)
-        self.easel = Easel(screen.lettering.background)
+        self.layout = Layout(screen, exploration.trail.sheet.aspect, for_curator)
+        self.previews = Previews(screen.lettering.background)
         self.buttons: dict[Action, Box] = {}
         self.notice = ""
         """Stands in for the hint, until the next touch."""
@@ -70,32 +75,32 @@ class Screens:
 
     def press(self, press: Press) -> bool:
         """True if it asks to save."""
-        session, action = self.session, None
+        exploration, action = self.exploration, None
         if press.at is None:
             action = _KEYS.get(press.key) if self._for_curator else None
         elif press.released:
-            session.lift()
+            exploration.lift()
         elif press.key == controls.DRAG:
-            session.move(self.layout.on_picture(*press.at))
+            exploration.move(self.layout.on_picture(*press.at))
         else:
             if not self._is_drawn:  # a quick hand is ahead of the screen
                 self.slide()
             under = (each for each, box in self.buttons.items() if box.holds(*press.at))
             if not (action := next(under, None)) and self.layout.picture.holds(*press.at):
-                session.touch(self.layout.on_picture(*press.at))
+                exploration.touch(self.layout.on_picture(*press.at))
         if action:
-            session.do(action)
+            exploration.do(action)
         if action or press.key == controls.TOUCH:
             self.notice = ""
         self._is_drawn = False
         return action == SAVE
 
     def slide(self) -> Slide:
-        self._tiles, self.buttons, self.easel.wanted, self._is_drawn = [], {}, {}, True
-        outlook = self.session.outlook
+        self._tiles, self.buttons, self.previews.wanted, self._is_drawn = [], {}, {}, True
+        outlook = self.exploration.outlook
         if self._for_curator:
             self._strips(outlook)
-        if self.session.split:
+        if self.exploration.split:
             self._modes(outlook)
         else:
             self._picture(outlook)
@@ -106,16 +111,16 @@ class Screens:
         return Slide(tuple(self._tiles))
 
     def _picture(self, outlook: Outlook) -> None:
-        session, box = self.session, self.layout.picture
-        pixels = self.easel.large(session.steps, outlook, box.size)
-        if session.shows_blur:
-            pixels = self.easel.blur_map(session.steps, outlook, pixels)
-        if isinstance(stroke := session.gesture, Line):
-            pixels = marks.stroked(pixels, session.trace, _LINE_MARK, (1, 1, 1))
+        exploration, box = self.exploration, self.layout.picture
+        pixels = self.previews.large(exploration.steps, outlook, box.size)
+        if exploration.shows_blur:
+            pixels = self.previews.blur_map(exploration.steps, outlook, pixels)
+        if isinstance(stroke := exploration.gesture, Line):
+            pixels = marks.stroked(pixels, exploration.trace, _LINE_MARK, (1, 1, 1))
         elif isinstance(stroke, Stroke):
             colour = stroke.colour if isinstance(stroke, Paint) else None
-            pixels = marks.stroked(pixels, session.trace, stroke.radius, colour)
-        if session.tool == "pin" and outlook.pins:
+            pixels = marks.stroked(pixels, exploration.trace, stroke.radius, colour)
+        if exploration.tool == "pin" and outlook.pins:
             pixels = marks.pinned(pixels, outlook.dragged)
         self._put(box, pixels)
 
@@ -123,72 +128,72 @@ class Screens:
         caption = self.layout.length(0.045)
         boxes = self.layout.grid(len(outlook.modes), outlook.sheet.aspect, caption)
         for number, (mode, box) in enumerate(zip(outlook.modes, boxes, strict=True), 1):
-            key = self.session.steps, number
-            pixels = self.easel.small(key, mode.blend, mode.quick_blend, Region.whole(box.size))
+            key = self.exploration.steps, number
+            pixels = self.previews.small(key, mode.blend, mode.quick_blend, Region.whole(box.size))
             self._put(box, pixels, ("mode", number))
             below = Box(box.x, box.y + box.height, box.width, caption)
             self._say(below, self._line("count", count=len(mode.pool)), _LABEL, 0.72, "center")
 
     def _heading(self, outlook: Outlook) -> None:
-        session, row = self.session, self.layout.row
+        exploration, row = self.exploration, self.layout.row
         self._say(row(*_TITLE_ROW), self._title.replace("\n", " \N{MIDDLE DOT} "), _TITLE, 0.92)
         count, effective = len(outlook.pool), round(outlook.weighting.effective)
         line = "count" if effective == count else "effective"
         self._say(row(*_COUNT_ROW), self._line(line, count=count, effective=effective), _BODY, 0.6)
         tools = [*(("tool", tool) for tool in get_args(Tool)), ("split", None)]
-        held = "split" if session.split else session.tool
+        held = "split" if exploration.split else exploration.tool
         for action, box in self._across(tools, row(*_TOOL_ROW)):
             name = action[1] or "split"
             self._button(box, action, self._line(name, "\n"), emblem=name, lit=name == held)
         hint = f"{held}_hint"
-        if session.is_full:
+        if exploration.is_full:
             hint = "full"
-        elif session.shows_blur and not session.split:
+        elif exploration.shows_blur and not exploration.split:
             hint = "blur_hint"
-        elif held == "sharpen" and outlook.offers and not session.gesture:
+        elif held == "sharpen" and outlook.offers and not exploration.gesture:
             hint = "offers_hint"
         self._say(row(*_HINT_ROW), self.notice or self._line(hint, "\n"), _BODY, 0.72)
 
     def _choices(self, outlook: Outlook) -> None:
-        session, layout = self.session, self.layout
+        exploration, layout = self.exploration, self.layout
         area = layout.row(*_CHOICE_ROW)
-        if split := session.split:
+        if split := exploration.split:
             self._split_choices(split, area)
             return
-        if session.tool == "sharpen":
+        if exploration.tool == "sharpen":
             self._offers(outlook, list(area.cells(3, 2, layout.gap)))
-        elif session.tool == "colour":
+        elif exploration.tool == "colour":
             for code, box in zip(PALETTE, area.cells(6, 3, layout.gap), strict=True):
                 face = marks.swatch(self._lettering, box.size, units.colour(code))
-                chosen = code == session.colour
+                chosen = code == exploration.colour
                 self._put(box, self._framed(face, chosen), ("colour", code))
         else:
             return
         for action, box in self._across([("radius", r) for r in RADII], layout.row(*_RADIUS_ROW)):
             dot = str(0.48 * (action[1] / RADII[-1]) ** 0.8)
-            self._button(box, action, "", emblem=dot, lit=action[1] == session.radius)
+            self._button(box, action, "", emblem=dot, lit=action[1] == exploration.radius)
 
     def _split_choices(self, split: Split, area: Box) -> None:
         counts, likenesses, _ = area.cells(1, 3, self.layout.gap)
         for action, box in self._across([("count", count) for count in _COUNTS], counts):
             self._button(box, action, str(action[1]), lit=action[1] == split.count)
-        is_small = len(self.session.trail.sheet.thumbnails) <= _MOST_FOR_GIST
+        is_small = len(self.exploration.trail.sheet.thumbnails) <= _MOST_FOR_GIST
         kinds = [("likeness", each) for each in get_args(Resemblance) if is_small or each != "gist"]
         for action, box in self._across(kinds, likenesses):
             label = self._line(f"by_{action[1]}", "\n")
             self._button(box, action, label, lit=action[1] == split.likeness)
 
     def _offers(self, outlook: Outlook, boxes: Sequence[Box]) -> None:
-        session, stroke = self.session, self.session.last
-        offers = () if session.gesture else outlook.offers
+        exploration, stroke = self.exploration, self.exploration.last
+        offers = () if exploration.gesture else outlook.offers
         for box in boxes[len(offers) :]:
             self._put(box, marks.swatch(self._lettering, box.size, self._lettering.ink(0.05)))
         for number, (offer, box) in enumerate(zip(offers, boxes, strict=False), 1):
             assert isinstance(stroke, Sharpen)
-            key = session.steps[:-1], stroke.but(mode=1), number
+            key = exploration.steps[:-1], stroke.but(mode=1), number
             members = offer.heaviest(max(_IN_A_PREVIEW, outlook.least))
             blend = Blend(outlook.sheet, members, outlook.pins)
-            pixels = self.easel.small(key, blend, blend, _close_up(outlook, stroke, box))
+            pixels = self.previews.small(key, blend, blend, _close_up(outlook, stroke, box))
             chosen = number == min(stroke.mode, len(offers))
             self._put(box, self._framed(pixels, chosen), ("mode", number))
 
@@ -198,14 +203,18 @@ class Screens:
         history = {(name, None): name for name in names}
         for row, labels in ((_VIEW_ROW, view), (_HISTORY_ROW, history)):
             for action, box in self._across(list(labels), self.layout.row(*row)):
-                lit = action[0] == "blur" and self.session.shows_blur and not self.session.split
+                lit = (
+                    action[0] == "blur"
+                    and self.exploration.shows_blur
+                    and not self.exploration.split
+                )
                 self._button(box, action, self._line(labels[action], "\n"), lit=lit)
 
     def _strips(self, outlook: Outlook) -> None:
-        steps, layout = self.session.steps, self.layout
+        steps, layout = self.exploration.steps, self.layout
         entered = [n for n, step in enumerate(steps, 1) if isinstance(step, Split) and step.mode]
         pool: Hashable = steps[: max(entered, default=0)]
-        fitting = self.easel.by_fit(pool, outlook)
+        fitting = self.previews.by_fit(pool, outlook)
         fitting = outlook.pool[:0] if fitting is None else fitting
         best = outlook.weighting.members if outlook.is_steered else fitting
         heading = layout.length(0.035)
@@ -235,7 +244,7 @@ class Screens:
     def _button(
         self, box: Box, action: Action, label: str, emblem: str = "", lit: bool = False
     ) -> None:
-        size, able = self.layout.length(_LABEL), self.session.can(action)
+        size, able = self.layout.length(_LABEL), self.exploration.can(action)
         face = marks.button(self._lettering, box.size, label, emblem, size, lit, able)
         self._put(box, face, action)
 

@@ -61,6 +61,10 @@ class Undone:
     succeeded: bool
 
 
+News = Sight | Joined | Reflected | Missed | Undone
+"""What the camera tells a visit."""
+
+
 @dataclass(frozen=True)
 class Watch:
     """Asks for the live view, and with `closely` for as many looks as can be taken."""

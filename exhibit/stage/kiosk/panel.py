@@ -11,6 +11,7 @@ from exhibit.core.geometry import Array
 from exhibit.core.pixels import size_of
 from exhibit.core.units import Size, fitted
 from exhibit.finish.lettering import Lettering
+from exhibit.stage.shapes import rounded_box
 from exhibit.stage.slides import Screen, Tile
 
 # Type sizes and lengths, as fractions of the screen's shorter side.
@@ -18,6 +19,7 @@ NUMERAL, HEADING, CODE, BODY, SMALL = 0.2, 0.066, 0.08, 0.032, 0.027
 _MARGIN = 0.06
 _GAP = 0.028
 _BUTTON_TYPE = 0.04
+_CORNER = 0.012
 _REACH = 0.45  # of the screen's height, from its foot: the most that buttons may take
 _WIDEST_PANEL = 0.72
 _SECOND_LANGUAGE = 0.9  # of the first one's size, for body text
@@ -169,18 +171,8 @@ class Layout:
         return self._lettering(button).set("\n".join(button.versions), type_size, width, 0.95)
 
     def _button_face(self, button: Button, label: Array, size: Size) -> Array:
-        (width, height), radius = size, self._screen.length(0.012)
-        across = np.maximum(np.abs(np.arange(width) - (width - 1) / 2) - (width / 2 - radius), 0)
-        down = np.maximum(np.abs(np.arange(height) - (height - 1) / 2) - (height / 2 - radius), 0)
-        inside = (radius + 0.5 - np.hypot(across, down[:, None])).clip(0, 1)
-        ground, fill = (
-            np.multiply(each.background, 255)
-            for each in (self._screen.lettering, self._lettering(button))
-        )
-        shades = np.rint(ground + np.linspace(0, 1, 256)[:, None] * (fill - ground)).astype(
-            np.uint8
-        )
-        face = shades[(inside * 255).astype(np.uint8)]
+        ground, fill = self._screen.lettering.background, self._lettering(button).background
+        face, (width, height) = rounded_box(size, self._screen.length(_CORNER), ground, fill), size
         x, y = (width - label.shape[1]) // 2, (height - label.shape[0]) // 2
         face[y : y + label.shape[0], x : x + label.shape[1]] = label
         return face
@@ -192,28 +184,3 @@ def _resized(pixels: Array, size: Size) -> Array:
     while len(pixels) > 2 * size[1]:
         pixels = cv2.pyrDown(pixels)
     return cv2.resize(pixels, size)
-
-
-def gathering(lettering: Lettering, size: Size, count: int, needed: int) -> Array:
-    """A ring with a place for each person needed, filled as they come."""
-    ground, full, faint = (
-        tuple(round(255 * level) for level in lettering.ink(strength))
-        for strength in (0, 0.85, 0.3)
-    )
-    pixels = np.full((size[1], size[0], 3), ground, np.uint8)
-    fine = 16  # OpenCV draws at sixteenths of a pixel with `shift=4`
-    ring = 0.3 * min(size) * fine
-    radius = round(min(0.2, 2.2 / needed) * ring)
-    line, middle = max(1, min(size) // 300), np.multiply(size, fine // 2)
-    cv2.circle(pixels, middle, round(ring), faint, line, cv2.LINE_AA, shift=4)
-    for place in range(needed):
-        angle = 2 * np.pi * place / needed
-        centre = np.rint(middle + ring * np.array([np.sin(angle), -np.cos(angle)])).astype(int)
-        for colour, width in (
-            (faint, 0),
-            (full if place < count else ground, line * (place >= count)),
-        ):
-            cv2.circle(
-                pixels, centre, radius - width * fine, colour, cv2.FILLED, cv2.LINE_AA, shift=4
-            )
-    return pixels

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from exhibit.core.geometry import Array
 from exhibit.show.kiosk import FOREVER
 from exhibit.show.model import Series
 from exhibit.show.wording import Wording, duration
@@ -22,7 +21,7 @@ from exhibit.stage.kiosk.panel import (
 )
 from exhibit.stage.kiosk.reflections import Turn
 from exhibit.stage.kiosk.visit import Step, Visit
-from exhibit.stage.playlist import Shot
+from exhibit.stage.playlist import Hanging, Shot
 from exhibit.stage.slides import Slide, Tile
 
 _STEP_FADE = 0.5  # seconds
@@ -41,7 +40,6 @@ class Screens:
         self._keep = "" if self._forever else duration(series.keep)
         self._min_group = series.min_group
         self._view: Tile | None = None
-        self._is_taken = False
         self._shown: tuple[Turn | None, Tile | None] = None, None
         self._average: tuple[Tile, Tile] | None = None
         self._count = 0
@@ -52,11 +50,14 @@ class Screens:
 
     def see(self, view: View) -> None:
         if view.is_taken == (self._visit.step is Step.MELT) and self._visit.step is not Step.IDLE:
-            self._view, self._is_taken = self._layout.placed(view.pixels), view.is_taken
+            self._view = self._layout.placed(view.pixels)
 
-    def set_average(self, pixels: Array, count: int) -> None:
-        self._average = self._layout.placed(pixels), self._layout.inset_of(pixels)
-        self._count = count
+    def set_average(self, hanging: Hanging | None) -> None:
+        self._average, self._count = None, 0
+        if hanging and hanging.has_picture:
+            pixels = hanging.slides[0].tiles[0].pixels
+            self._average = self._layout.placed(pixels), self._layout.inset_of(pixels)
+            self._count = hanging.count
 
     def forget_view(self) -> None:
         self._view, self._shot = None, Shot(Slide())

@@ -10,11 +10,11 @@ from exhibit.stage.kiosk.messages import (
     MORPH,
     Joined,
     Missed,
+    News,
     Reflected,
     Sight,
     Take,
     Undo,
-    Undone,
     Watch,
 )
 from exhibit.stage.kiosk.reflections import PAUSE, Turn, turns
@@ -92,7 +92,7 @@ class Visit:
         """The latest of the visitor's reflections to have begun."""
         return next((each for each in reversed(self._turns) if each.start <= now), None)
 
-    def hear(self, news: Sight | Joined | Reflected | Missed | Undone, now: float) -> None:
+    def hear(self, news: News, now: float) -> None:
         if isinstance(news, Sight):
             if news.track != self.sight.track:
                 self._track_since, self._turns = now, []

@@ -59,6 +59,7 @@ class Kept:
 class Register:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._run = connection.execute
+        self.has_destroyed_keys = False
 
     def check(self) -> None:
         if self._run("PRAGMA quick_check").fetchone() != ("ok",):
@@ -109,6 +110,9 @@ class Register:
     def latest(self) -> Kept | None:
         return next(iter(self._kept("ORDER BY serial DESC LIMIT 1")), None)
 
+    def has_promised_erasure(self) -> bool:
+        return bool(self._kept("WHERE keep IS NOT NULL ORDER BY serial LIMIT 1"))
+
     def with_code(self, code: str) -> Kept | None:
         return next(iter(self._kept("WHERE code = ?", code)), None)
 
@@ -140,6 +144,7 @@ class Register:
         """Destroys their keys. Unless they are folded, they no longer count."""
         for visitor in visitors:
             self._run("DELETE FROM kept WHERE serial = ?", [visitor.serial])
+            self.has_destroyed_keys = True
             self.add_to("count", 0 if folded or visitor.ticket.held else -1)
         self.revise()
 
@@ -147,6 +152,7 @@ class Register:
         """Destroys every key, and all that is known of anyone."""
         for table in ("kept", "seals", "visits"):
             self._run(f"DELETE FROM {table}")
+        self.has_destroyed_keys = True
         self._run("DELETE FROM notes WHERE name NOT IN ('revision', 'recipes')")
         self.revise()
 
@@ -163,6 +169,7 @@ class Register:
             self._run("REPLACE INTO seals VALUES (?, ?)", [seal.name, seal.key])
         for name in self.seals().keys() - set(wanted):
             self._run("DELETE FROM seals WHERE name = ?", [name])
+            self.has_destroyed_keys = True
 
     def sealed_names(self) -> set[str]:
         rows = self._run("SELECT name FROM seals UNION ALL SELECT picture FROM kept")

@@ -9,7 +9,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -81,8 +81,12 @@ class Vault:
     def _transaction(self, begin: str, settings: Sequence[str]) -> Iterator[Register]:
         with self._connection(settings) as connection:
             connection.execute(begin)
-            yield Register(connection)
+            yield (register := Register(connection))
             connection.execute("COMMIT")
+            if register.has_destroyed_keys:
+                # `secure_delete` misses the copies that a row leaves as pages are rebalanced.
+                with suppress(sqlite3.OperationalError):  # full or busy: the next erasure does it
+                    connection.execute("VACUUM")
 
     @contextmanager
     def _connection(self, settings: Sequence[str]) -> Iterator[sqlite3.Connection]:

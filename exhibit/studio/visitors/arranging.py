@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from exhibit.combine.groupings.grouping import Grouping
 from exhibit.core.names import natural
-from exhibit.studio.visitors.piles import Part, Pile
+from exhibit.studio.visitors.batches import Batches, Part
 
 Shown = dict[str, tuple[Part, ...]]
 """The parts in one picture, by label. Groups that are given one name become one."""
@@ -15,13 +15,13 @@ def count_of(shown: Shown) -> int:
 
 
 def arranged(
-    piles: Mapping[str, Pile], parts: Shown, by: Grouping | None, least: int
+    groups: Mapping[str, Batches], parts: Shown, by: Grouping | None, least: int
 ) -> dict[str, Shown]:
     """By name, in order. No label with fewer than `least` visitors is among them."""
     labels = [label for label in parts if count_of({label: parts[label]}) >= least]
     if not by:
         return {label: {label: parts[label]} for label in labels}
-    labels.sort(key=lambda label: (piles[label].rank is None, piles[label].rank, natural(label)))
+    labels.sort(key=lambda label: (groups[label].rank is None, groups[label].rank, natural(label)))
     named: dict[str, Shown] = {}
     for label in labels:
         named.setdefault(by.named(label), {})[label] = parts[label]

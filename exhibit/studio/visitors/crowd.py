@@ -18,15 +18,15 @@ from exhibit.store.data import DataFolder
 from exhibit.studio.report import Input
 from exhibit.studio.supply import Standing
 from exhibit.studio.visitors.arranging import Shown, arranged, count_of
+from exhibit.studio.visitors.batches import MARKS
 from exhibit.studio.visitors.expiry import UNKNOWN
 from exhibit.studio.visitors.exports import exportable, note_export
 from exhibit.studio.visitors.folding import fold_due, watch_clock, without_expired
 from exhibit.studio.visitors.guestbook import Guestbook
-from exhibit.studio.visitors.heap import Heap
-from exhibit.studio.visitors.piles import MARKS
 from exhibit.studio.visitors.present import Present
 from exhibit.studio.visitors.recipe import recipe
 from exhibit.studio.visitors.running import Running
+from exhibit.studio.visitors.sums import VisitorSums
 from exhibit.studio.visitors.wall import WallData
 from exhibit.studio.workshop import Progress
 
@@ -134,14 +134,14 @@ class Crowd:
             self._plain.forget_pictures()
         ledger, shown = present.at(self._now()), {}
         for work, text in book.recipes.items():
-            piles = ledger[text].piles if text in ledger else {}
+            groups = ledger[text].groups if text in ledger else {}
             parts = {
-                label: pile.parts
+                label: group.parts
                 if self._is_wall
-                else next(exportable(present.exported, text, label, pile, present.stored), ())
-                for label, pile in piles.items()
+                else next(exportable(present.exported, text, label, group, present.stored), ())
+                for label, group in groups.items()
             }
-            shown[work] = arranged(piles, parts, book.show.works[work].by, book.series.min_group)
+            shown[work] = arranged(groups, parts, book.show.works[work].by, book.series.min_group)
         self._shown = shown
 
     def _versions(self) -> object:
@@ -196,11 +196,12 @@ class Crowd:
         moments = self._book.show.works[work].moments
         running = self._plain if moments == {"value"} else self._running
         for moment in sorted(moments):
-            heaps = [
-                running.heap((text, label), parts, moment, slides, progress)
+            addends = [
+                running.sums_of((text, label), parts, moment, slides, progress)
                 for label, parts in shown.items()
             ]
-            totals[moment] = (Heap.sum(heaps, count_of(shown)) if heaps[1:] else heaps[0]).sums()
+            summed = VisitorSums.sum(addends, count_of(shown)) if addends[1:] else addends[0]
+            totals[moment] = summed.as_sums()
         return totals
 
     def census(self) -> tuple[int, dict[str, str]]:

@@ -15,8 +15,7 @@ def went_back(register: Register, now: float, slack: float = _SLACK) -> bool:
 
 
 def is_worth_noting(register: Register, keep: float, now: float) -> bool:
-    latest = register.latest()
-    if not latest or (latest.keep is None and keep == math.inf):
+    if not (register.has_promised_erasure() if keep == math.inf else register.latest()):
         return False
     return went_back(register, now) or now - register.note("clock", 0) >= NOTE_EVERY
 

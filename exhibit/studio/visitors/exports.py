@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator
 from exhibit.core.errors import Vanished
 from exhibit.store.visitors.register import Register
 from exhibit.store.visitors.vault import Vault
+from exhibit.studio.visitors.batches import Batches, Part
 from exhibit.studio.visitors.folding import stored_ledger
 from exhibit.studio.visitors.ledger import Ledger
-from exhibit.studio.visitors.piles import Part, Pile
 from exhibit.studio.visitors.recipe import recipe
 
 Exported = dict[str, dict[str, dict[str, int]]]
@@ -20,13 +20,13 @@ Exported = dict[str, dict[str, dict[str, int]]]
 
 
 def exportable(
-    exported: Exported, text: str, label: str, pile: Pile, stored: Ledger
+    exported: Exported, text: str, label: str, group: Batches, stored: Ledger
 ) -> Iterator[tuple[Part, ...]]:
     """The versions of a group that may be exported, the latest first."""
-    runs = [pile.closed]
-    folded = stored[text].piles.get(label) if text in stored else None
-    if folded and pile.closed and not recipe(text).slides and not recipe(text).today:
-        runs.append(tuple(part for part in folded.closed if part.end < pile.closed[0].end))
+    runs = [group.closed]
+    folded = stored[text].groups.get(label) if text in stored else None
+    if folded and group.closed and not recipe(text).slides and not recipe(text).today:
+        runs.append(tuple(part for part in folded.closed if part.end < group.closed[0].end))
     for closed in runs:
         for length in range(len(closed), 0, -1):
             if not _clashes(exported, text, label, closed[length - 1]):
@@ -56,7 +56,7 @@ def _still_of_use(register: Register) -> Exported:
     exported: Exported = register.note("exported", {})
     for text, division in stored_ledger(register).items():
         for label, trails in exported.get(text, {}).items():
-            if (pile := division.piles.get(label)) and pile.closed:
-                oldest = pile.closed[0].end
+            if (group := division.groups.get(label)) and group.closed:
+                oldest = group.closed[0].end
                 exported[text][label] = {end: t for end, t in trails.items() if int(end) >= oldest}
     return exported

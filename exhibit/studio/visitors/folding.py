@@ -10,11 +10,11 @@ from exhibit.core.errors import Vanished
 from exhibit.store.visitors.register import Kept, Register
 from exhibit.store.visitors.sealed import Damaged, Seal
 from exhibit.store.visitors.vault import DiskFull
+from exhibit.studio.visitors.batches import Part
 from exhibit.studio.visitors.expiry import NOTE_EVERY, is_worth_noting, note_time
 from exhibit.studio.visitors.guestbook import Guestbook
 from exhibit.studio.visitors.ledger import Ledger
 from exhibit.studio.visitors.overlap import Overlap
-from exhibit.studio.visitors.piles import Part
 from exhibit.studio.visitors.portrait import PIECE
 from exhibit.studio.visitors.summing import Summing
 from exhibit.studio.visitors.visitor import Visitor
@@ -83,7 +83,7 @@ def write_sums(book: Guestbook, parts: Iterable[Part]) -> dict[int, Seal]:
     seals, summing = {digest: Seal.new() for digest in changed}, Summing(book, ROUND)
     for moment in MOMENTS:
         for digest, part in changed.items():
-            book.vault.files.write(seals[digest], moment, summing.heap(part, moment).packed())
+            book.vault.files.write(seals[digest], moment, summing.sums_of(part, moment).packed())
     book.vault.files.sync()
     summing.forget()
     return seals

@@ -16,8 +16,8 @@ from exhibit.store.data import DataFolder
 from exhibit.store.visitors import archive
 from exhibit.store.visitors.sealed import Damaged
 from exhibit.store.visitors.vault import Vault, folder_of
+from exhibit.studio.visitors.backing_up import Copied, copy_series
 from exhibit.studio.visitors.canvas import Canvas
-from exhibit.studio.visitors.copying import Copied, copy_series
 from exhibit.studio.visitors.expiry import UNKNOWN
 from exhibit.studio.visitors.folding import ROUND, fold, fold_due, save, stored_ledger, watch_clock
 from exhibit.studio.visitors.guestbook import Guestbook, erase
@@ -80,7 +80,7 @@ def forget_unused(show: Show | Pathlike, *, data: Pathlike | None = None) -> int
         with vault.folding():
             with vault.writing() as register:
                 ledger = stored_ledger(register)
-                erased += sum(len(ledger[text].piles) for text in ledger.keys() - used)
+                erased += sum(len(ledger[text].groups) for text in ledger.keys() - used)
                 rest = Ledger({text: ledger[text] for text in ledger if text in used})
                 register.set_note("recipes", list(rest))
                 save(register, rest, Overlap.read(register.note("overlap")))

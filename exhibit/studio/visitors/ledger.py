@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from exhibit.combine.groupings.clusters import Clusters
+from exhibit.studio.visitors.batches import Batches, Part
 from exhibit.studio.visitors.clustering import Centres
-from exhibit.studio.visitors.piles import Part, Pile
 from exhibit.studio.visitors.recipe import recipe
 from exhibit.studio.visitors.visitor import Visitor
 
@@ -26,7 +26,7 @@ _STORED = ("start", "end", "count", "digest", "trail", "newest")
 class Division:
     """The groups of one recipe."""
 
-    piles: dict[str, Pile] = field(default_factory=dict)
+    groups: dict[str, Batches] = field(default_factory=dict)
     day: str | None = None
     """The day that they are of, if the recipe takes only today."""
     centres: Centres | None = None
@@ -44,9 +44,9 @@ class Ledger(dict[str, Division]):
             if recipe(text).today:
                 _begin_day(division, visitor.moment.date().isoformat())
             label, rank = found
-            pile = division.piles.get(label) or Pile(rank)
-            division.piles[label] = pile.admitting(visitor, recipe(text), batch)
-            places.append((text, label, pile.arrived))
+            group = division.groups.get(label) or Batches(rank)
+            division.groups[label] = group.admitting(visitor, recipe(text), batch)
+            places.append((text, label, group.arrived))
         return places
 
     def expire(self, now: float, day: str) -> None:
@@ -55,27 +55,29 @@ class Ledger(dict[str, Division]):
             if recipe(text).today:
                 _begin_day(division, day)
             within = recipe(text).within
-            division.piles = {
-                name: each.within(within, now) for name, each in division.piles.items()
+            division.groups = {
+                name: each.within(within, now) for name, each in division.groups.items()
             }
 
     def copied(self) -> "Ledger":
-        return Ledger({text: replace(each, piles=dict(each.piles)) for text, each in self.items()})
+        return Ledger(
+            {text: replace(each, groups=dict(each.groups)) for text, each in self.items()}
+        )
 
     def parts(self) -> Iterator[Part]:
         for division in self.values():
-            for pile in division.piles.values():
-                yield from pile.parts
+            for group in division.groups.values():
+                yield from group.parts
 
     def folded_names(self) -> set[str]:
         return {name for part in self.parts() for name in part.folded}
 
     def replace_parts(self, new: Callable[[Part], Part]) -> None:
         for division in self.values():
-            for label, pile in division.piles.items():
-                closed = tuple(map(new, pile.closed))
-                division.piles[label] = replace(
-                    pile, closed=closed, open=pile.open and new(pile.open)
+            for label, group in division.groups.items():
+                closed = tuple(map(new, group.closed))
+                division.groups[label] = replace(
+                    group, closed=closed, open=group.open and new(group.open)
                 )
 
     def stored(self) -> dict[str, Any]:
@@ -84,7 +86,7 @@ class Ledger(dict[str, Division]):
             text: {
                 "day": each.day,
                 "centres": each.centres and _stored_centres(each.centres),
-                "groups": {label: _stored_pile(pile) for label, pile in each.piles.items()},
+                "groups": {label: _stored_group(group) for label, group in each.groups.items()},
             }
             for text, each in self.items()
         }
@@ -93,17 +95,17 @@ class Ledger(dict[str, Division]):
     def read(cls, stored: dict[str, Any], recipes: Iterable[str] = ()) -> "Ledger":
         ledger = cls({text: Division() for text in recipes})
         for text, each in stored.items():
-            piles = {label: _read_pile(pile) for label, pile in each["groups"].items()}
+            groups = {label: _read_group(group) for label, group in each["groups"].items()}
             centres = each["centres"] and Centres(
                 np.array(each["centres"]["points"], float), np.array(each["centres"]["sizes"])
             )
-            ledger[text] = Division(piles, each["day"], centres)
+            ledger[text] = Division(groups, each["day"], centres)
         return ledger
 
 
 def _begin_day(division: Division, day: str) -> None:
-    if division.day != day and (piles := division.piles):
-        division.piles = {label: pile.emptied() for label, pile in piles.items()}
+    if division.day != day and (groups := division.groups):
+        division.groups = {label: group.emptied() for label, group in groups.items()}
     division.day = day
 
 
@@ -138,23 +140,23 @@ def _stored_centres(centres: Centres) -> dict[str, Any]:
     return {"points": points.tolist(), "sizes": centres.sizes.tolist()}
 
 
-def _stored_pile(pile: Pile) -> dict[str, Any]:
+def _stored_group(group: Batches) -> dict[str, Any]:
     def stored(part: Part) -> dict[str, Any]:
         (name,) = part.folded
         return {key: getattr(part, key) for key in _STORED} | {"sums": name}
 
     return {
-        "rank": pile.rank,
-        "arrived": pile.arrived,
-        "trail": pile.trail,
-        "closed": list(map(stored, pile.closed)),
-        "open": pile.open and stored(pile.open),
+        "rank": group.rank,
+        "arrived": group.arrived,
+        "trail": group.trail,
+        "closed": list(map(stored, group.closed)),
+        "open": group.open and stored(group.open),
     }
 
 
-def _read_pile(stored: dict[str, Any]) -> Pile:
+def _read_group(stored: dict[str, Any]) -> Batches:
     def read(part: dict[str, Any]) -> Part:
         return Part(**{key: part[key] for key in _STORED}, folded=(part["sums"],))
 
     closed, opened = tuple(map(read, stored["closed"])), stored["open"] and read(stored["open"])
-    return Pile(stored["rank"], stored["arrived"], stored["trail"], closed, opened)
+    return Batches(stored["rank"], stored["arrived"], stored["trail"], closed, opened)

@@ -23,8 +23,8 @@ class Overlap(Counter[frozenset[Place]]):
         """Follows the ledger's parts as they merge and leave, so that it stays small."""
         starts: dict[Place, Place | None] = {}
         for text, label, position in frozenset[Place]().union(*self):
-            pile = ledger[text].piles.get(label) if text in ledger else None
-            holding = (p for p in (pile.parts if pile else ()) if p.start <= position < p.end)
+            group = ledger[text].groups.get(label) if text in ledger else None
+            holding = (p for p in (group.parts if group else ()) if p.start <= position < p.end)
             starts[text, label, position] = next(((text, label, p.start) for p in holding), None)
         settled = Overlap()
         for places, count in self.items():

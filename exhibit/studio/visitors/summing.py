@@ -9,9 +9,9 @@ from exhibit.core.errors import Vanished
 from exhibit.core.geometry import Array
 from exhibit.core.units import Size
 from exhibit.store.visitors.sealed import Damaged, Seal
+from exhibit.studio.visitors.batches import Part
 from exhibit.studio.visitors.guestbook import Guestbook
-from exhibit.studio.visitors.heap import Heap
-from exhibit.studio.visitors.piles import Part
+from exhibit.studio.visitors.sums import VisitorSums
 from exhibit.studio.visitors.visitor import Visitor
 
 
@@ -29,13 +29,13 @@ class Summing:
         self.drawn.cache_clear()
         self.alone.cache_clear()
 
-    def heap(self, part: Part, moment: str) -> Heap:
+    def sums_of(self, part: Part, moment: str) -> VisitorSums:
         kept = (self.alone(visitor, moment) for visitor in part.kept)
-        return Heap.sum(chain(self.folded(part, moment), kept), part.count)
+        return VisitorSums.sum(chain(self.folded(part, moment), kept), part.count)
 
-    def folded(self, part: Part, moment: str) -> Iterator[Heap]:
-        heaps = (self._stored(name, moment) for name in part.folded)
-        return (heap.reduced(self._size) if self._size else heap for heap in heaps)
+    def folded(self, part: Part, moment: str) -> Iterator[VisitorSums]:
+        addends = (self._stored(name, moment) for name in part.folded)
+        return (sums.reduced(self._size) if self._size else sums for sums in addends)
 
     def _drawn(self, visitor: Visitor) -> tuple[Layer, Array | None]:
         portrait, reference = visitor.portrait(), self._book.reference.shape
@@ -46,26 +46,26 @@ class Summing:
             shape = reference.anchors  # another release may follow other landmarks
         return portrait.drawn(self._size or self._book.canvas.size), shape
 
-    def _alone(self, visitor: Visitor, moment: str) -> Heap:
-        return Heap.of(moment, *self.drawn(visitor))
+    def _alone(self, visitor: Visitor, moment: str) -> VisitorSums:
+        return VisitorSums.of(moment, *self.drawn(visitor))
 
-    def _stored(self, name: str, moment: str) -> Heap:
+    def _stored(self, name: str, moment: str) -> VisitorSums:
         """A moment that is absent, or of another form, is made up from the mean."""
-        heap = self._read(name, moment)
-        if heap and heap.is_like(moment, self._book.canvas.size):
-            return heap
+        sums = self._read(name, moment)
+        if sums and sums.is_like(moment, self._book.canvas.size):
+            return sums
         if moment == "value":
             raise Damaged(f"sums are missing from {self._book.vault.files.folder}")
         return self._stored(name, "value").standing_in_for(moment)
 
-    def _read(self, name: str, moment: str) -> Heap | None:
+    def _read(self, name: str, moment: str) -> VisitorSums | None:
         vault = self._book.vault
         with vault.explaining():
             content = vault.files.read(self._seal(name), moment)
         if content is None:
             self._seal(name)  # a key goes before its files, so this tells replaced from absent
             return None
-        return Heap.unpacked(content)
+        return VisitorSums.unpacked(content)
 
     def _seal(self, name: str) -> Seal:
         with self._book.vault.reading() as register:

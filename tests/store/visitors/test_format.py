@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from exhibit.combine.moments import MOMENTS
 from exhibit.store.visitors.arrays import byte_planes, from_byte_planes
-from exhibit.studio.visitors.heap import Heap
+from exhibit.studio.visitors.sums import VisitorSums
 from tests.studio.visitors.kiosk import MONDAY, Kiosk, frame_of, seen
 
 SCHEMA = """
@@ -81,9 +81,13 @@ def test_format_1_opens_and_carries_on(tmp_path):
 def test_an_absent_or_outdated_moment_is_made_up_from_the_mean(tmp_path):
     write_format_1(tmp_path)
     sums = Kiosk(tmp_path).every_sum()
-    heaps = {moment: Heap.unpacked(sums["{}", "", 0, moment]) for moment in MOMENTS}
-    assert all(heap.count == 5 and heap.is_like(moment, (32, 40)) for moment, heap in heaps.items())
-    assert np.allclose(heaps["square"].sums().mean(), heaps["value"].sums().mean() ** 2, atol=1e-5)
+    addends = {moment: VisitorSums.unpacked(sums["{}", "", 0, moment]) for moment in MOMENTS}
+    assert all(
+        sums.count == 5 and sums.is_like(moment, (32, 40)) for moment, sums in addends.items()
+    )
+    assert np.allclose(
+        addends["square"].as_sums().mean(), addends["value"].as_sums().mean() ** 2, atol=1e-5
+    )
 
 
 def test_sums_take_only_the_bytes_that_they_need():

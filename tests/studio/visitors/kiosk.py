@@ -88,9 +88,9 @@ class Kiosk:
         present, summing = Present(self.book), Summing(self.book, 100)
         present.refresh()
         return {
-            (text, label, part.start, moment): summing.heap(part, moment).packed()
+            (text, label, part.start, moment): summing.sums_of(part, moment).packed()
             for text, division in present.at(self.now.timestamp()).items()
-            for label, pile in division.piles.items()
-            for part in pile.parts
+            for label, group in division.groups.items()
+            for part in group.parts
             for moment in MOMENTS
         }

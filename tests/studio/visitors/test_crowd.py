@@ -14,8 +14,8 @@ from exhibit.store.data import DataFolder
 from exhibit.store.visitors.sealed import SealedFiles
 from exhibit.studio.studio import Studio
 from exhibit.studio.visitors import Guestbook, WallData
-from exhibit.studio.visitors.heap import Heap
 from exhibit.studio.visitors.portrait import Portrait
+from exhibit.studio.visitors.sums import VisitorSums
 from tests.studio.visitors.kiosk import SIZE, Kiosk, members, seen, settled
 
 
@@ -176,7 +176,7 @@ def test_folded_moments_agree_with_those_of_a_folder(tmp_path):
     kiosk.wait(hours=1)
     kiosk.export()
     for (*_, moment), content in kiosk.every_sum().items():
-        sums = Heap.unpacked(content).sums()
+        sums = VisitorSums.unpacked(content).as_sums()
         assert np.allclose(sums.weight(), expected[moment].weight(), atol=1e-5)
         tolerance = 1.6 / 255 if moment == "value" else 1e-4
         assert np.abs(sums.mean() - expected[moment].mean()).max() < tolerance
@@ -240,7 +240,7 @@ def test_after_keep_no_file_holds_the_face_or_its_key(tmp_path, monkeypatch):
     (seal,) = last.values()
     sealed = kiosk.book.vault.files
     assert {file.stem for file in sealed.folder.iterdir()} == {seal.name}
-    assert Heap.unpacked(sealed.read(seal, "value")).count == 5
+    assert VisitorSums.unpacked(sealed.read(seal, "value")).count == 5
 
 
 def test_a_picture_does_not_outlive_keep_when_the_clock_goes_back(tmp_path):
@@ -263,6 +263,17 @@ def test_forever_never_folds_but_keeps_earlier_promises(tmp_path):
     kiosk.join(1, 2, 3, 4)
     kiosk.wait(days=5000)
     assert seen(kiosk.wall()) == {"": span(0, 5)} and len(kiosk.kept()) == 4
+
+
+def test_an_earlier_promise_survives_a_change_of_clock_under_forever(tmp_path):
+    Kiosk(tmp_path).join(0)
+    kiosk = Kiosk(tmp_path, keep="forever")
+    kiosk.join(1)
+    wall = kiosk.wall()
+    for minutes in (-600, 15):
+        kiosk.wait(minutes=minutes)
+        settled(wall)
+    assert kiosk.kept() == [kiosk.tickets[1].code]
 
 
 def test_a_newcomer_costs_one_drawing_and_an_undo_none(tmp_path, monkeypatch):

@@ -41,7 +41,7 @@ class _Detail:
     levels: Array
 
 
-class Easel:
+class Previews:
     def __init__(self, background: Rgb) -> None:
         self._background = background
         self.wanted: dict[Hashable, Job] = {}

@@ -42,7 +42,7 @@ _MOST_POINTS = 100
 _MOST_UNDONE = 200
 
 
-class Session:
+class Exploration:
     def __init__(self, trail: Trail) -> None:
         self.trail = trail
         self.tool: Tool = "sharpen"

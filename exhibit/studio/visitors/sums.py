@@ -23,7 +23,7 @@ _OPAQUE = 255
 
 
 @dataclass(frozen=True, eq=False)
-class Heap:
+class VisitorSums:
     count: int
     white: int
     """The most that one visitor adds to `total`."""
@@ -34,7 +34,7 @@ class Heap:
     """With `value`: the summed landmarks, in units of `SHAPE_UNIT`."""
 
     @classmethod
-    def of(cls, moment: str, layer: Layer, shape: Array | None = None) -> "Heap":
+    def of(cls, moment: str, layer: Layer, shape: Array | None = None) -> "VisitorSums":
         term = MOMENTS[moment](layer)
         white, total, uncovered = term.lane.white, term.values, None
         if term.weight is not None:
@@ -45,14 +45,14 @@ class Heap:
         return cls(1, white, total, uncovered, np.rint(shape * SHAPE_UNIT).astype(np.int64))
 
     @classmethod
-    def sum(cls, heaps: Iterable["Heap"], count: int) -> "Heap":
-        """A new heap, of `count` visitors in all. Only one of `heaps` need exist at a time."""
+    def sum(cls, addends: Iterable["VisitorSums"], count: int) -> "VisitorSums":
+        """New sums, of `count` visitors in all. Only one of `addends` need exist at a time."""
         total = uncovered = shape = None
-        for heap in heaps:
-            white = heap.white
-            total = _added(total, heap.total, count * white)
-            uncovered = _added(uncovered, heap.uncovered, count * _OPAQUE)
-            shape = heap.shape if shape is None else shape + heap.shape
+        for sums in addends:
+            white = sums.white
+            total = _added(total, sums.total, count * white)
+            uncovered = _added(uncovered, sums.uncovered, count * _OPAQUE)
+            shape = sums.shape if shape is None else shape + sums.shape
         assert total is not None, "the sum of no visitors"
         return cls(count, white, total, uncovered, shape)
 
@@ -60,7 +60,7 @@ class Heap:
     def nbytes(self) -> int:
         return self.total.nbytes + (0 if self.uncovered is None else self.uncovered.nbytes)
 
-    def sums(self) -> Sums:
+    def as_sums(self) -> Sums:
         lane = Lane(self.white, self.total.ndim == 2, False)
         sums = Sums(self.count, self.count, {lane: Counter(self.total, self.count * self.white)})
         if self.uncovered is not None:
@@ -71,7 +71,7 @@ class Heap:
             sums.shape = self.shape
         return sums
 
-    def reduced(self, size: Size) -> "Heap":
+    def reduced(self, size: Size) -> "VisitorSums":
         """By area, for a screen that is smaller than the master."""
 
         def shrunk(total: Array) -> Array:
@@ -82,20 +82,20 @@ class Heap:
         return replace(self, total=shrunk(self.total), uncovered=uncovered)
 
     def mean(self) -> Layer:
-        """Of a heap of `value`: its plain average, as though that were one visitor."""
-        pixels = np.rint(self.sums().mean() * 255).astype(np.uint8)
+        """From `value`: its plain average, as though that were one visitor."""
+        pixels = np.rint(self.as_sums().mean() * 255).astype(np.uint8)
         if self.uncovered is None:
             return Layer(pixels)
         return Layer(pixels, (_OPAQUE - self.uncovered // self.count).astype(np.uint8))
 
-    def standing_in_for(self, moment: str) -> "Heap":
-        """Of a heap of `value`: another moment, were each of its visitors just like their mean."""
-        one = Heap.of(moment, self.mean())
+    def standing_in_for(self, moment: str) -> "VisitorSums":
+        """From `value`: another moment, were each of its visitors just like their mean."""
+        one = VisitorSums.of(moment, self.mean())
         total = one.total.astype(np.min_scalar_type(self.count * one.white)) * self.count
         if one.uncovered is None:
-            return Heap(self.count, one.white, total)
+            return VisitorSums(self.count, one.white, total)
         uncovered = one.uncovered.astype(np.min_scalar_type(self.count * _OPAQUE)) * self.count
-        return Heap(self.count, one.white, total, uncovered)
+        return VisitorSums(self.count, one.white, total, uncovered)
 
     def is_like(self, moment: str, size: Size) -> bool:
         """Whether it has the form that this release gives that moment."""
@@ -114,7 +114,7 @@ class Heap:
         )
 
     @classmethod
-    def unpacked(cls, content: bytes) -> "Heap":
+    def unpacked(cls, content: bytes) -> "VisitorSums":
         arrays = unpacked(content)
         total, uncovered = (from_byte_planes(name, arrays) for name in ("total", "uncovered"))
         assert total is not None
@@ -133,5 +133,5 @@ def _added(total: Array | None, more: Array | None, bound: int) -> Array | None:
 
 @lru_cache(maxsize=32)
 def _form(moment: str, size: Size) -> tuple[int, tuple[int, ...]]:
-    blank = Heap.of(moment, Layer(np.zeros((size[1], size[0], 3), np.uint8)))
+    blank = VisitorSums.of(moment, Layer(np.zeros((size[1], size[0], 3), np.uint8)))
     return blank.white, blank.total.shape

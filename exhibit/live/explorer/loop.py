@@ -11,18 +11,16 @@ from exhibit.combine.explorer.outlook import Trail
 from exhibit.combine.explorer.sheet import ContactSheet
 from exhibit.core.errors import ExhibitError, Vanished
 from exhibit.core.geometry import Array
-from exhibit.core.units import Size
-from exhibit.live.explorer_saving import Destination
+from exhibit.live.explorer.setup import Setup
+from exhibit.live.guard import ReportingGuard
 from exhibit.live.messages import Ended
 from exhibit.live.process import Link, log
-from exhibit.show.model import Show
 from exhibit.stage import controls
+from exhibit.stage.explorer.exploration import Exploration
 from exhibit.stage.explorer.layout import Layout
 from exhibit.stage.explorer.messages import Reset, Shown
 from exhibit.stage.explorer.screens import Screens
-from exhibit.stage.explorer.session import Session
 from exhibit.stage.slides import Screen
-from exhibit.store.data import DataFolder
 from exhibit.studio.originals import Originals, last_sheet
 from exhibit.studio.studio import Studio
 
@@ -32,33 +30,23 @@ _NEWS_EVERY = 0.25  # seconds between cards, while loading
 _LOOK_EVERY = 30  # seconds between looks at the folders, while nobody is exploring
 
 
-def run(
-    link: Link,
-    show: Show,
-    series: str,
-    data: DataFolder,
-    size: Size,
-    destination: Destination | None,
-) -> None:
-    """With nowhere to save, it is for visitors."""
-    Explorer(link, show, series, data, size, destination).run()
+def run(link: Link, setup: Setup) -> None:
+    Explorer(link, setup).run()
 
 
 class Explorer:
-    def __init__(
-        self,
-        link: Link,
-        show: Show,
-        series: str,
-        data: DataFolder,
-        size: Size,
-        destination: Destination | None,
-    ) -> None:
+    def __init__(self, link: Link, setup: Setup) -> None:
+        show, series, destination = setup.show, setup.series, setup.destination
         self._link, self._show, self._series, self._destination = link, show, series, destination
-        self._screen = Screen(size, show.lettering)
+        self._screen = Screen(setup.size, show.lettering)
         self._least = 1 if destination else show.series[series].min_group
         self._title = series if destination or not show.title else show.title
-        self._studio = Studio(show.model_copy(update={"works": {}}), data=data, progress=self._note)
+        self._studio = Studio(
+            show.model_copy(update={"works": {}}),
+            data=setup.data,
+            progress=self._note,
+            guard=ReportingGuard(link),
+        )
         self._progress = self._told = ""
         self._slow = ThreadPoolExecutor(2, "explorer")
         self._opening: Future[Originals] | None = None
@@ -89,7 +77,9 @@ class Explorer:
         except ExhibitError as error:
             if not self._destination:
                 self._withdraw(str(error))
-            elif self._screens and self._screens.session.steps:  # so that they can still be saved
+            elif (
+                self._screens and self._screens.exploration.steps
+            ):  # so that they can still be saved
                 self._screens.notice, self._fade = str(error), 0
             else:
                 self._link.send(Ended(error))
@@ -103,13 +93,13 @@ class Explorer:
         if not (screens := self._screens):
             return
         if isinstance(message, Reset):
-            screens.session = Session(screens.session.trail)
+            screens.exploration = Exploration(screens.exploration.trail)
             self._fade = _CHANGING
             return
         self._touched, self._fade = now, 0
         if screens.press(message) and self._destination:
-            screens.notice = self._destination.save(screens.session.steps)
-        if screens.session.gesture and message.key == controls.TOUCH:
+            screens.notice = self._destination.save(screens.exploration.steps)
+        if screens.exploration.gesture and message.key == controls.TOUCH:
             self._give_up()  # at once, to free the processor for the hand
 
     def _look(self) -> None:
@@ -128,19 +118,19 @@ class Explorer:
                 self._take(originals.name, originals.sheet)
             self._originals = originals
         elif not self._opening and now - self._looked > _LOOK_EVERY:
-            is_in_use = self._destination or (self._screens and self._screens.session.steps)
+            is_in_use = self._destination or (self._screens and self._screens.exploration.steps)
             if not (is_in_use and self._originals):
                 self._look()
 
     def _take(self, name: str, sheet: ContactSheet) -> None:
         """Whatever has been done so far is done again on the new sheet."""
         trail = Trail(sheet, self._least)
-        session = self._screens.session if self._screens else Session(trail)
-        session.trail, self._sheet_name = trail, name
+        exploration = self._screens.exploration if self._screens else Exploration(trail)
+        exploration.trail, self._sheet_name = trail, name
         self._give_up()
         self._refining = None
         self._screens = Screens(
-            session, self._screen, self._show.speech, self._title, bool(self._destination)
+            exploration, self._screen, self._show.speech, self._title, bool(self._destination)
         )
         self._fade = _SHARPENING
 
@@ -152,7 +142,7 @@ class Explorer:
     def _refine(self, now: float) -> None:
         if not self._screens or not (originals := self._originals):
             return
-        wanted = self._screens.easel.wanted
+        wanted = self._screens.previews.wanted
         if self._refining and self._refining[0] != next(iter(wanted), None):
             self._give_up()
         elif not self._refining and wanted and now - self._touched > _REST:
@@ -175,7 +165,7 @@ class Explorer:
             return
         (key, future, _), self._refining = self._refining, None
         try:
-            self._screens.easel.keep(key, future.result())
+            self._screens.previews.keep(key, future.result())
             self._fade = _SHARPENING if self._fade is None else self._fade
         except CancelledError:
             pass

@@ -14,13 +14,13 @@ from exhibit.core.errors import ExhibitError, Vanished
 from exhibit.core.units import fitted
 from exhibit.measure.likeness import THUMBNAIL_SIDE, describe
 from exhibit.store.visitors.archive import Archive
+from exhibit.studio.visitors.batches import Batches, Part, joined
 from exhibit.studio.visitors.clustering import Centres
 from exhibit.studio.visitors.exports import Exported, exportable, note_export
 from exhibit.studio.visitors.folding import stored_ledger
 from exhibit.studio.visitors.guestbook import Guestbook
 from exhibit.studio.visitors.ledger import Division, Ledger
 from exhibit.studio.visitors.overlap import Overlap, Stretch
-from exhibit.studio.visitors.piles import Part, Pile, joined
 from exhibit.studio.visitors.recipe import EVERYONE, recipe
 from exhibit.studio.visitors.summing import Summing
 from exhibit.studio.visitors.visitor import Visitor
@@ -62,7 +62,7 @@ def copy_series(book: Guestbook, archive: Archive, now: float) -> Copied:
     parts = {part.digest: part for part in copy.parts()}
     for part in parts.values():
         for moment in MOMENTS:
-            archive.write(_name(part), moment, summing.heap(part, moment).packed())
+            archive.write(_name(part), moment, summing.sums_of(part, moment).packed())
     for text, division in copy.items():
         division.centres = _centres(book, text, division, summing)
     held = {visitor.key: visitor.kept for part in parts.values() for visitor in part.kept}
@@ -93,15 +93,15 @@ def _choose(
     taken: list[Stretch] = []
     refused = []
     for text in sorted(ledger, key=lambda t: (recipe(t).slides, recipe(t).today, t != EVERYONE)):
-        for label, pile in ledger[text].piles.items():
-            for batches in exportable(exported, text, label, pile, stored):
+        for label, group in ledger[text].groups.items():
+            for batches in exportable(exported, text, label, group, stored):
                 stretch = text, label, batches[0].start, batches[-1].end
                 if joined(batches).count >= least and overlap.hides([*taken, stretch], least):
                     chosen[text, label] = batches
                     taken.append(stretch)
                     break
             else:
-                refused += [(text, label)] if pile.closed else []
+                refused += [(text, label)] if group.closed else []
     return chosen, refused
 
 
@@ -109,8 +109,8 @@ def _copy_of(ledger: Ledger, chosen: Chosen) -> Ledger:
     """Each group as one part, since the parts of two groups might differ by a single visitor."""
     copy = Ledger({text: Division(day=division.day) for text, division in ledger.items()})
     for (text, label), batches in chosen.items():
-        part, rank = joined(batches), ledger[text].piles[label].rank
-        copy[text].piles[label] = Pile(rank, part.end, part.trail, (part,))
+        part, rank = joined(batches), ledger[text].groups[label].rank
+        copy[text].groups[label] = Batches(rank, part.end, part.trail, (part,))
     return copy
 
 
@@ -118,13 +118,13 @@ def _centres(book: Guestbook, text: str, division: Division, summing: Summing) -
     """Taken afresh from the groups' means: the true centres also know the open batches."""
     by, centres = recipe(text).by, None
     size = fitted(book.reference.aspect, (THUMBNAIL_SIDE, THUMBNAIL_SIDE))
-    for label, pile in division.piles.items() if isinstance(by, Clusters) else ():
+    for label, group in division.groups.items() if isinstance(by, Clusters) else ():
         assert isinstance(by, Clusters)
-        mean = summing.heap(pile.closed[0], "value").mean().pixels
+        mean = summing.sums_of(group.closed[0], "value").mean().pixels
         point = describe(Layer(cv2.resize(mean, size, interpolation=cv2.INTER_AREA)), by.likeness)
         centres = centres or Centres.blank(by.count, len(point))
         centres.points[int(label) - 1] = point.astype(np.float64)
-        centres.sizes[int(label) - 1] = pile.arrived
+        centres.sizes[int(label) - 1] = group.arrived
     return centres
 
 

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,31 +19,33 @@ from exhibit.store.cache import fingerprint
 from exhibit.store.files import replacing
 
 
-class Keepsakes:
+class SavedSlides:
     """They are only a convenience, so a failure to read or write one is passed over."""
 
     def __init__(self, folder: Path, show: Show, size: Size) -> None:
         self._folder = folder / fingerprint((repr(show), size))[:16]
 
-    def take_over(self, earlier: "Keepsakes") -> None:
+    def take_over(self, earlier: "SavedSlides") -> None:
         """After a revision. What has changed is soon saved anew."""
         with suppress(OSError):
             earlier._folder.rename(self._folder)
 
-    def discard_others(self) -> None:
-        for other in self._folder.parent.glob("*"):
-            if other != self._folder:
-                shutil.rmtree(other, ignore_errors=True)
+    def discard_all_but(self, works: Iterable[str]) -> None:
+        """A work that is no longer played would hold on to visitors who have been forgotten."""
+        wanted = {self._folder, *(self._folder / _name(work) for work in works)}
+        for folder in {*self._folder.parent.glob("*"), *self._folder.glob("*")} - wanted:
+            shutil.rmtree(folder, ignore_errors=True)
 
     def save(self, news: Rehang) -> None:
         folder = self._folder / _name(news.work)
         with suppress(ExhibitError, OSError):
+            self._folder.parent.mkdir(mode=0o700, exist_ok=True)
             for group, hanging in news.changed.items():
                 if hanging.is_complete:
                     _save(folder / f"{_name(group)}.npz", hanging)
             if news.order is not None:
                 with replacing(folder / "order.json") as draft:
-                    draft.write_text(json.dumps(news.order))
+                    draft.write_text(json.dumps(news.order), "ascii")
                 wanted = {"order", *map(_name, news.order)}
                 for file in folder.iterdir():
                     if file.stem not in wanted:
@@ -51,9 +53,10 @@ class Keepsakes:
 
     def load(self, work: str) -> Iterator[Rehang]:
         folder = self._folder / _name(work)
-        with suppress(Exception):
+        with suppress(OSError, ValueError):
             for group in json.loads((folder / "order.json").read_bytes()):
-                yield Rehang(work, {group: _load(folder / f"{_name(group)}.npz")})
+                with suppress(Exception):  # missing, or damaged in any way
+                    yield Rehang(work, {group: _load(folder / f"{_name(group)}.npz")})
 
 
 def _name(text: str) -> str:

@@ -20,7 +20,7 @@ class Taken:
     """Slow. The face in the space of a curated series."""
 
 
-class Sitting(Protocol):
+class Photographer(Protocol):
     def has_room(self) -> bool: ...
 
     def observe(self, frame: Frame) -> Sight:

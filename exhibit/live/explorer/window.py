@@ -1,23 +1,19 @@
-"""A curator at the explorer: what is to be explored, and a window that only draws."""
+"""A curator's window on the explorer, which only draws."""
 
 import os
 import time
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from exhibit.core import units
-from exhibit.core.errors import ExhibitError, Mistake, suggestion
-from exhibit.core.options import plain
+from exhibit.core.errors import ExhibitError
 from exhibit.core.units import Size
 from exhibit.display.window import Window
-from exhibit.live.explorer_saving import Destination
+from exhibit.live.explorer.setup import Setup, subject_of
 from exhibit.live.messages import Ended
+from exhibit.live.player import size_and_seconds
 from exhibit.live.process import Child
-from exhibit.show.document import read_document
-from exhibit.show.loading import check_sources, load_show, make_show
+from exhibit.show.loading import check_sources
 from exhibit.show.model import Show
-from exhibit.sources.folders import root_of
 from exhibit.stage import controls
 from exhibit.stage.compositor import Compositor
 from exhibit.stage.explorer.messages import Shown
@@ -29,7 +25,7 @@ _FAILED_STARTS = 3
 _PAUSE = 0.004  # seconds between looks at the pointer
 
 
-class Sitting:
+class ExplorerWindow:
     def __init__(
         self,
         source: Show | str | os.PathLike[str],
@@ -38,12 +34,8 @@ class Sitting:
         window: str | Size | None,
         duration: str | float | None,
     ) -> None:
-        try:
-            size = units.screen_size(window) if window else None
-            self._seconds = float("inf") if duration is None else units.seconds(duration)
-        except ValueError as error:
-            raise Mistake(str(error)) from None
-        show, destination = _subject(source, series, align)
+        size, self._seconds = size_and_seconds(window, duration)
+        show, destination = subject_of(source, series, align)
         name, display = destination.series, show.display
         check_sources(show.model_copy(update={"series": {name: show.series[name]}}))
         self._window = Window(f"exhibit: {name}", size, display.screen, unseen_will_do=True)
@@ -52,7 +44,7 @@ class Sitting:
         self._compositor = Compositor(self._window.size, display.background, turn)
         upright = self._compositor.upright
         self._card = Screen(upright, show.lettering).card(name, "")
-        self.arguments = show, name, DataFolder.of(show.file), upright, destination
+        self.setup = Setup(show, name, DataFolder.of(show.file), upright, destination)
 
     def run(self, explorer: Child) -> None:
         window, compositor = self._window, self._compositor
@@ -77,30 +69,3 @@ class Sitting:
                 time.sleep(_PAUSE)
         finally:
             window.close()
-
-
-def _subject(
-    source: Show | str | os.PathLike[str], series: str | None, align: str | dict[str, Any] | None
-) -> tuple[Show, Destination]:
-    if isinstance(source, Show) or Path(source).suffix.lower() in (".yaml", ".yml"):
-        if align:
-            raise Mistake("a show says how its series are aligned. Leave out --align")
-        show = source if isinstance(source, Show) else load_show(source)
-        name = _chosen(show, series)
-        return show, Destination((show.file or Path(f"{name}.yaml")).absolute(), name)
-    name = series or root_of(Path(source)).resolve().stem or "images"
-    notation = read_document(align, "--align").plain() if isinstance(align, str) else align
-    definition = {"images": str(source), "align": notation or "fit"}
-    return make_show({"series": {name: definition}}), Destination.for_images(name, definition)
-
-
-def _chosen(show: Show, series: str | None) -> str:
-    explorable = [name for name, each in show.series.items() if not each.has_visitors]
-    if series is None and len(explorable) > 1:
-        raise Mistake(f"say which series with --series. {suggestion('', explorable)}")
-    wanted = series or (explorable or list(show.series))[0]
-    if not (name := next((each for each in show.series if plain(each) == plain(wanted)), None)):
-        raise Mistake(f"there is no series '{wanted}'. {suggestion(wanted, explorable)}")
-    if name not in explorable:
-        raise Mistake(f"'{name}' holds visitors, who are kept only as sums and never explored")
-    return name

@@ -48,8 +48,8 @@ def joined(parts: Sequence[Part]) -> Part:
 
 
 @dataclass(frozen=True, slots=True)
-class Pile:
-    """One group: its whole batches, the oldest first, and the batch that is still filling."""
+class Batches:
+    """A group's whole batches, the oldest first, and the batch that is still filling."""
 
     rank: float | None = None
     """Its place among groups that have a natural order, such as weekdays."""
@@ -62,10 +62,10 @@ class Pile:
     def parts(self) -> tuple[Part, ...]:
         return (*self.closed, self.open) if self.open else self.closed
 
-    def emptied(self) -> "Pile":
+    def emptied(self) -> "Batches":
         return replace(self, closed=(), open=None)
 
-    def within(self, seconds: float | None, now: float) -> "Pile":
+    def within(self, seconds: float | None, now: float) -> "Batches":
         """Without the parts whose every member has left the window."""
         if seconds is None:
             return self
@@ -79,14 +79,14 @@ class Pile:
             open=self.open if stays(self.open) else None,
         )
 
-    def admitting(self, visitor: Visitor, recipe: Recipe, batch: int) -> "Pile":
+    def admitting(self, visitor: Visitor, recipe: Recipe, batch: int) -> "Batches":
         now, trail = visitor.kept.joined, (self.trail + visitor.mark) % MARKS
-        pile = replace(self.within(recipe.within, now), arrived=self.arrived + 1, trail=trail)
-        part = Part(self.arrived, pile.arrived, 1, visitor.mark, trail, now, kept=(visitor,))
-        part = pile.open + part if pile.open else part
+        group = replace(self.within(recipe.within, now), arrived=self.arrived + 1, trail=trail)
+        part = Part(self.arrived, group.arrived, 1, visitor.mark, trail, now, kept=(visitor,))
+        part = group.open + part if group.open else part
         if part.count < batch:
-            return replace(pile, open=part)
-        return replace(pile, closed=_closing(pile.closed, part, recipe, batch), open=None)
+            return replace(group, open=part)
+        return replace(group, closed=_closing(group.closed, part, recipe, batch), open=None)
 
 
 def _closing(closed: tuple[Part, ...], new: Part, recipe: Recipe, batch: int) -> tuple[Part, ...]:

@@ -13,7 +13,7 @@ LEFT_ALONE = 45
 
 
 @dataclass
-class Post:
+class PublicExplorer:
     shot: Shot = field(default_factory=lambda: Shot(Slide()))
     outbox: list[Press | Reset] = field(default_factory=list)
     touched: float | None = None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from exhibit.live.process import Child
 
 if TYPE_CHECKING:
-    from exhibit.live.explorer_sitting import Sitting
+    from exhibit.live.explorer.window import ExplorerWindow
     from exhibit.show.model import Show
 
 PATIENCE = 60
@@ -29,15 +29,15 @@ def explore(
     """
 
     @cache
-    def sitting() -> "Sitting":
-        from exhibit.live.explorer_sitting import Sitting
+    def opened() -> "ExplorerWindow":
+        from exhibit.live.explorer.window import ExplorerWindow
 
-        return Sitting(source, series, align, window, duration)
+        return ExplorerWindow(source, series, align, window, duration)
 
     # A child is asked for its arguments once it has started, so both processes import at once.
-    explorer = Child("explorer", lambda: sitting().arguments, PATIENCE)
+    explorer = Child("explorer.loop", lambda: (opened().setup,), PATIENCE)
     try:
         list(explorer.poll(time.monotonic()))
-        sitting().run(explorer)
+        opened().run(explorer)
     finally:
         explorer.stop()
