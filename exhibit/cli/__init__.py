@@ -9,6 +9,7 @@ import sys
 def main() -> None:
     # Whole images run side by side; BLAS threads would only spin against them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # spares a scan of every package
     # Start-up makes many objects that last, and collecting among them, then or at exit, is waste.
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)

@@ -16,6 +16,7 @@ import xxhash
 
 T = TypeVar("T")
 
+ALIGNING_CODE = "core", "sources", "align", "measure", "studio"
 MAX_CACHE_BYTES = 2_000_000_000
 _IN_MEMORY_BYTES = 100_000_000
 _WRITE_EVERY = 4_000_000  # bytes held back, so that one transaction serves many small results
@@ -39,12 +40,20 @@ class _Into:
         self.write = write
 
 
-@cache
 def code_version(*packages: str) -> str:
     """A hash of the code in these packages, so that nothing outlives the code that made it."""
-    root = Path(__file__).parents[1]
-    files = sorted(file for name in packages for file in (root / name).rglob("*.[pc][ys]*"))
-    return fingerprint([file.read_bytes() for file in files if file.suffix != ".pyc"])[:12]
+    return fingerprint([_code_in(Path(__file__).parents[1] / name) for name in packages])[:12]
+
+
+@cache
+def _code_in(folder: Path) -> str:
+    digest = xxhash.xxh3_128()
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if entry.name.endswith((".py", ".csv", ".yaml")):
+            digest.update(Path(entry).read_bytes())
+        elif entry.is_dir() and entry.name != "__pycache__":
+            digest.update(_code_in(Path(entry)).encode())
+    return digest.hexdigest()
 
 
 class Cache:
@@ -52,7 +61,7 @@ class Cache:
 
     def __init__(self, limit: int = MAX_CACHE_BYTES) -> None:
         self._limit = limit
-        self._version = code_version("core", "sources", "align", "measure"), cv2.__version__
+        self._version = code_version(*ALIGNING_CODE), cv2.__version__
         self._lock = threading.Lock()
         self._unwritten: dict[str, bytes] = {}
         self._unwritten_bytes = 0
@@ -60,19 +69,29 @@ class Cache:
         self._database = _connect(self._file)
 
     def remember(self, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
-        name = xxhash.xxh3_128_hexdigest(ascii((self._version, key)).encode())
-        with suppress(Exception):  # missing, or damaged in any way
+        if (value := self.recall(key)) is None:
+            self.keep(key, value := compute())
+        return value
+
+    def recall(self, key: tuple[Any, ...]) -> Any:
+        """None if it is missing, or damaged in any way."""
+        name = self._name(key)
+        with suppress(Exception):
             with self._lock:
                 stored = self._unwritten.get(name) or self._read(name)
             return pickle.loads(stored)
-        value = compute()
+        return None
+
+    def keep(self, key: tuple[Any, ...], value: object) -> None:
         stored = pickle.dumps(value)
         with self._lock:
-            self._unwritten[name] = stored
+            self._unwritten[self._name(key)] = stored
             self._unwritten_bytes += len(stored) + 1000
         if self._unwritten_bytes > _WRITE_EVERY:
             self.flush()
-        return value
+
+    def _name(self, key: tuple[Any, ...]) -> str:
+        return xxhash.xxh3_128_hexdigest(ascii((self._version, key)).encode())
 
     def _read(self, name: str) -> bytes:
         return self._database.execute(

@@ -1,26 +1,27 @@
 """Runs a series' aligner over its images, through the cache."""
 
 import heapq
-from collections.abc import Callable, Iterator, Sequence, Set
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from statistics import median_high
-from typing import Any, TypeVar
+from typing import Any
 
 from exhibit.align.aligner import Reference
-from exhibit.core.draw import draw, magnification
+from exhibit.core.draw import magnification
 from exhibit.core.errors import Unusable
-from exhibit.core.geometry import Array, Region
+from exhibit.core.geometry import Region
 from exhibit.core.placement import Placement
 from exhibit.core.units import fitted
-from exhibit.measure.likeness import THUMBNAIL_SIDE, Likeness, describe
-from exhibit.measure.scene import scene_of, view_of
+from exhibit.measure.likeness import Likeness
 from exhibit.show.model import Series
 from exhibit.store.cache import fingerprint
+from exhibit.studio.examining import Examiner, Found, Places
 from exhibit.studio.item import Item, Placed
 from exhibit.studio.reading import Reading
+from exhibit.studio.workers import for_each
 from exhibit.studio.workshop import Workshop
-
-T = TypeVar("T")
 
 _LEAST_SAMPLE = 8  # to tell how much detail the sources hold
 _ANCHORS = 4  # first images, in case the very first matches no other
@@ -33,6 +34,7 @@ class Frame:
 
     reference: Reference
     key: str
+    """Equal whenever an image would be placed the same."""
     detail: float
     """The canvas height at which a typical image is neither enlarged nor reduced."""
 
@@ -45,18 +47,20 @@ class Aligning:
         workshop: Workshop,
         measures_scenes: bool = False,
     ) -> None:
-        self.measures_scenes = measures_scenes
-        self._aligner, self._aspect = series.align, series.aspect
-        self.likenesses, self._workshop = likenesses, workshop
+        self._aligner, self._aspect, self._workshop = series.align, series.aspect, workshop
         self._identity = repr(series.align)
-        self._found: dict[str, list[Any]] = {}
+        self.measures = frozenset([*likenesses, *["scene"] * measures_scenes])
+        """What is measured of each member, besides its place."""
+        self.workers = workshop.workers_for(series)
         self.reading = Reading(workshop.guard)
+        self._examiner = Examiner(series.align, likenesses, measures_scenes, self.reading)
+        self._found: dict[str, list[Any]] = {}
         self.unusable: dict[str, str] = {}
         """The reason, by item, where nothing in an image can be used whatever the reference."""
 
     @property
     def reads_pixels(self) -> bool:
-        return self._aligner.reads_pixels or bool(self.likenesses) or self.measures_scenes
+        return self._aligner.reads_pixels or bool(self.measures)
 
     def sample(self, items: Sequence[Item]) -> list[Item]:
         """The images that the reference is found from."""
@@ -70,109 +74,83 @@ class Aligning:
 
     def frame(self, items: Sequence[Item], limit: int | None, what: str) -> Frame | None:
         """Locates up to `limit` images of the sample. Once all are located, finds the frame."""
-        sample = self.sample(items)
-        self._found = {
-            item.key: self._found[item.key] for item in sample if item.key in self._found
-        }
-        in_sample = {item.key for item in sample} - self._found.keys()
-        waiting = [item for item in items if item.key in in_sample][:limit]
-        for done, (item, found) in enumerate(self._workshop.each(self._locate, waiting, _cost), 1):
+        keys = {item.key for item in self.sample(items)}
+        self._found = {key: found for key, found in self._found.items() if key in keys}
+        waiting = [item for item in items if item.key in keys and item.key not in self._found]
+        for done, (item, found) in enumerate(self._located(waiting[:limit]), 1):
             self._workshop.progress(what, done, len(items))
-            if not isinstance(found, str):
+            if isinstance(found, str):
+                self.unusable[item.key] = found
+            else:
                 self._found[item.key] = found
-        sample = self.sample(items)
-        if not sample or any(item.key not in self._found for item in sample):
+        sample = [item.key for item in self.sample(items)]
+        if not sample or any(key not in self._found for key in sample):
             return None
-        keys = [item.key for item in sample]
-        things = [
-            each for key in keys for each in self._found[key] if not isinstance(each, Unusable)
-        ]
-        return self._remember(("frame", self._aspect, keys), lambda: self._frame(things))
+        found = (thing for key in sample for thing in self._found[key])
+        fit = partial(self._frame, [thing for thing in found if not isinstance(thing, Unusable)])
+        if not self._aligner.reads_pixels:
+            return fit()
+        return self._workshop.cache.remember(("frame", self._identity, self._aspect, sample), fit)
 
-    def _frame(self, things: list[Any]) -> Frame:
-        reference = self._aligner.reference(things, self._aspect)
-        canvas = Region.whole(fitted(reference.aspect, (10_000, 1000)))
-        placements = (self._placement(thing, reference) for thing in things[:_LEAST_SAMPLE])
-        zooms = [magnification(each, canvas) for each in placements if isinstance(each, Placement)]
-        return Frame(reference, fingerprint(reference), canvas.height / median_high(zooms or [1]))
+    def recalled(self, items: Iterable[Item], frame: Frame) -> dict[str, list[Placed | str]]:
+        """The places that the cache holds, by item."""
+        recall = self._workshop.cache.recall
+        known = ((item, recall(self._key(item, frame))) for item in items if self.reads_pixels)
+        return {item.key: self._noted(item, places) for item, places in known if places}
 
     def place(
         self, items: Sequence[Item], frame: Frame
     ) -> Iterator[tuple[Item, list[Placed | str]]]:
-        return self._workshop.each(lambda item: self._place(item, frame), items, _cost)
+        examine = partial(self._examiner.examine, frame.reference)
+        if not self.reads_pixels:  # quicker than handing it over
+            yield from ((item, self._noted(item, examine((item, None))[1])) for item in items)
+            return
+        batches = self.workers.batches(items, _cost)
+        jobs = ([(item, self._known(item)) for item in batch] for batch in batches)
+        results = chain.from_iterable(self.workers.run(partial(for_each, examine), jobs))
+        for item, (found, places) in zip(items, results, strict=True):
+            if found:
+                self._keep(item, found)
+            self._workshop.cache.keep(self._key(item, frame), places)
+            yield item, self._noted(item, places)
 
-    def _place(self, item: Item, frame: Frame) -> list[Placed | str]:
-        """For each thing in the image, its place or the reason that it has none."""
+    def _frame(self, things: list[Any]) -> Frame:
+        reference = self._aligner.reference(things, self._aspect)
+        canvas = Region.whole(fitted(reference.aspect, (10_000, 1000)))
+        placements = (self._examiner.placement(each, reference) for each in things[:_LEAST_SAMPLE])
+        zooms = [magnification(each, canvas) for each in placements if isinstance(each, Placement)]
+        key = fingerprint((self._identity, reference))
+        return Frame(reference, key, canvas.height / median_high(zooms or [1]))
 
-        def placements() -> list[Placement | str] | str:
-            found = self._found.get(item.key) or self._locate(item)
-            if isinstance(found, str):
-                return found
-            return [self._placement(thing, frame.reference) for thing in found]
+    def _located(self, items: Sequence[Item]) -> Iterator[tuple[Item, Found]]:
+        unknown = []
+        for item in items:
+            if not self._aligner.reads_pixels:
+                yield item, self._examiner.locate(item)
+            elif found := self._known(item):
+                yield item, found
+            else:
+                unknown.append(item)
+        for item, found in self.workers.each(self._examiner.locate, unknown, _cost):
+            self._keep(item, found)
+            yield item, found
 
-        placed = self._remember(("placed", frame.key, item.key), placements)
-        try:
-            if isinstance(placed, str):
-                raise Unusable(placed)
-            return [
-                each
-                if isinstance(each, str)
-                else Placed(self._with_scene(item, each), self._described(item, part, each, frame))
-                for part, each in enumerate(placed)
-            ]
-        except Unusable as reason:
-            self.unusable[item.key] = str(reason)
+    def _known(self, item: Item) -> Found | None:
+        key = "found", self._identity, item.key
+        return self._found.get(item.key) or self._workshop.cache.recall(key)
+
+    def _keep(self, item: Item, found: Found) -> None:
+        if self._aligner.reads_pixels:
+            self._workshop.cache.keep(("found", self._identity, item.key), found)
+
+    def _key(self, item: Item, frame: Frame) -> tuple[object, ...]:
+        return "placed", frame.key, sorted(self.measures), item.key
+
+    def _noted(self, item: Item, places: Places) -> list[Placed | str]:
+        if isinstance(places, str):
+            self.unusable[item.key] = places
             return []
-
-    def _placement(self, thing: Any, reference: Reference) -> Placement | str:
-        try:
-            return (
-                str(thing) if isinstance(thing, Unusable) else self._aligner.place(thing, reference)
-            )
-        except Unusable as reason:
-            return str(reason)
-
-    def _locate(self, item: Item) -> list[Any] | str:
-        def locate() -> list[Any] | str:
-            try:
-                with self.reading.opened(item, keep=True) as source:
-                    return self._aligner.locate(source, item.hints())
-            except Unusable as reason:
-                return str(reason)
-
-        found = self._remember(("found", item.key), locate)
-        if isinstance(found, str) or all(isinstance(each, Unusable) for each in found):
-            found = self.unusable[item.key] = found if isinstance(found, str) else str(found[0])
-        return found
-
-    def _with_scene(self, item: Item, placement: Placement) -> Placement:
-        def fields() -> dict[str, float]:
-            with self.reading.opened(item, keep=True) as source:
-                return scene_of(view_of(source)).fields
-
-        if not self.measures_scenes:
-            return placement
-        scene = self._workshop.cache.remember(("scene", item.key), fields)
-        return replace(placement, fields={**scene, **(placement.fields or {})})
-
-    def _described(
-        self, item: Item, part: int, placement: Placement, frame: Frame
-    ) -> dict[Likeness, Array] | None:
-        def descriptors() -> dict[Likeness, Array]:
-            size = fitted(frame.reference.aspect, (THUMBNAIL_SIDE, THUMBNAIL_SIDE))
-            with self.reading.opened(item, keep=True) as source:
-                thumbnail = draw(source, placement, Region.whole(size))
-            return {likeness: describe(thumbnail, likeness) for likeness in self.likenesses}
-
-        if not self.likenesses:
-            return None
-        key = ("described", self._identity, frame.key, item.key, part, sorted(self.likenesses))
-        return self._workshop.cache.remember(key, descriptors)
-
-    def _remember(self, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
-        if not self._aligner.reads_pixels:
-            return compute()
-        return self._workshop.cache.remember((self._identity, *key), compute)
+        return places
 
 
 def _cost(item: Item) -> float:

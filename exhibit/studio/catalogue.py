@@ -35,7 +35,7 @@ class Catalogue:
         table = series.metadata and show.path(series.metadata)
         if not table and isinstance(series.images[0], Sample):
             table = places[0] / "metadata.csv"
-        self._stock = Stock(places, workshop)
+        self._stock = Stock(places, workshop, workshop.workers_for(series))
         self._remarks = Remarks(show, name, table, self.source)
         self._folder_names: dict[tuple[str, int], str] = {}
         self._changed = True
@@ -185,7 +185,8 @@ class Catalogue:
         place = self._series.images[origin]
         if isinstance(place, Sample):
             return f"{place.sample}/"
-        if Path(os.path.expanduser(place)).is_absolute():
+        on_another_drive = Path(folder).drive != self._show.folder.drive
+        if on_another_drive or Path(os.path.expanduser(place)).is_absolute():
             return folder + os.sep
         relative = Path(os.path.relpath(folder + os.sep, self._show.folder)).as_posix()
         return "" if relative == "." else f"{relative}/"

@@ -11,9 +11,10 @@ from exhibit.show.loading import fields_read
 from exhibit.show.model import Show
 from exhibit.sources.folders import IsWhole, Stamp
 from exhibit.studio.aligning import Aligning
+from exhibit.studio.brief import Brief
 from exhibit.studio.catalogue import Catalogue
 from exhibit.studio.developing import Developing
-from exhibit.studio.layering import Brief, Layering
+from exhibit.studio.layering import Layering
 from exhibit.studio.report import NOT_SELECTED, Input
 from exhibit.studio.supply import Standing
 from exhibit.studio.workshop import Workshop
@@ -95,6 +96,7 @@ class Collection:
         if self.is_settled:
             self._sketch = None
             self._aligning.reading.forget()
+            self._current.save_sums()
             self._brief.workshop.cache.flush()
         return not self.is_settled
 
@@ -157,7 +159,10 @@ class Collection:
 
     def problems(self) -> list[str]:
         away = [f"{path} cannot be reached or read" for path in self.catalogue.listing.unreachable]
-        return [*away, *(() if self.is_loading else self._current.sitters.problems.values())]
+        return [
+            *away,
+            *(() if self.is_loading else self._current.sorting.sitters.problems.values()),
+        ]
 
     def notes(self) -> dict[str, list[str]]:
         return self.catalogue.notes()

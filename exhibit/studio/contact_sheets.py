@@ -12,19 +12,18 @@ from pathlib import Path
 
 import numpy as np
 
-from exhibit.align.aligner import Aligner
 from exhibit.combine.bands import release
 from exhibit.combine.explorer.sheet import CELLS, TRAITS, ContactSheet, entry, thumbnail_size
 from exhibit.core.draw import draw
 from exhibit.core.errors import ExhibitError, Unusable
 from exhibit.core.geometry import Array, Region
-from exhibit.store.cache import cache_folder, code_version, fingerprint
+from exhibit.store.bulk import latest_first, make_room
+from exhibit.store.cache import ALIGNING_CODE, cache_folder, code_version, fingerprint
 from exhibit.studio.aligning import Frame
 from exhibit.studio.item import Member
 from exhibit.studio.reading import Reading
 from exhibit.studio.workshop import Workshop
 
-MAX_SHEET_BYTES = 2_000_000_000  # of all sheets but the latest
 _AT_ONCE = 2048  # members written together
 _MEMBER_COST = 2e6  # describing a thumbnail takes about as long as decoding so many pixels
 
@@ -32,60 +31,54 @@ Entry = dict[str, Array]
 
 
 def gathered(
-    members: Sequence[Member], frame: Frame, aligner: Aligner, workshop: Workshop
+    members: Sequence[Member], frame: Frame, workshop: Workshop
 ) -> tuple[str, ContactSheet]:
     """The sheet, and the name that it is kept under. It lacks any member that cannot be decoded."""
     members = sorted(members, key=lambda member: member.key)
-    family = fingerprint((sheet_version(), repr(aligner), frame.key))
+    family = fingerprint((sheet_version(), frame.key))
     name = f"{family}-{fingerprint([member.key for member in members])}"
     if (sheet := kept_sheet(name)) is not None:
         return name, sheet
     try:
-        _shelf().mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=_shelf(), prefix="draft-") as draft:
+        _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=_folder(), prefix="draft-") as draft:
             folder = Path(draft, "sheet")
             folder.mkdir()
             _write(folder, _entries(members, frame, family, workshop), len(members), frame)
-            sheet = _mapped(folder)
-            shutil.rmtree(_shelf() / name, ignore_errors=True)
+            shutil.rmtree(_folder() / name, ignore_errors=True)
             with suppress(OSError):  # another process has just made the same
-                folder.rename(_shelf() / name)
+                folder.rename(_folder() / name)
+        sheet = _mapped(_folder() / name)  # only now: Windows cannot move a mapped file
     except OSError as error:
         raise ExhibitError(
             f"cannot keep thumbnails in {cache_folder()}: {error.strerror}. "
             "Make room there, or set EXHIBIT_CACHE to another folder"
         ) from None
-    _make_room()
+    make_room(_folder())
     return name, sheet
 
 
 def kept_sheet(name: str) -> ContactSheet | None:
     with suppress(Exception):  # missing, or damaged in any way
-        sheet = _mapped(_shelf() / name)
-        os.utime(_shelf() / name)
+        sheet = _mapped(_folder() / name)
+        os.utime(_folder() / name)
         return sheet
     return None
 
 
 def sheet_version() -> str:
-    return code_version("core", "sources", "align", "measure", "combine/explorer")
+    return code_version(*ALIGNING_CODE, "combine/explorer")
 
 
-def _shelf() -> Path:
+def _folder() -> Path:
     return cache_folder() / "sheets"
-
-
-def _latest_first(pattern: str) -> list[Path]:
-    with suppress(OSError):
-        return sorted(_shelf().glob(pattern), key=lambda folder: -folder.stat().st_mtime)
-    return []
 
 
 def _entries(
     members: Sequence[Member], frame: Frame, family: str, workshop: Workshop
 ) -> Iterator[tuple[str, Entry]]:
     """Copied where the latest sheet of the same alignment has them, and otherwise drawn."""
-    earlier = next((kept_sheet(each.name) for each in _latest_first(f"{family}-*")), None)
+    earlier = next((kept_sheet(each.name) for each in latest_first(_folder(), f"{family}-*")), None)
     known = {key: row for row, key in enumerate(earlier.keys.astype(str))} if earlier else {}
     region, reading = Region.whole(thumbnail_size(frame.reference.aspect)), Reading(workshop.guard)
 
@@ -157,13 +150,3 @@ def _mapped(folder: Path) -> ContactSheet:
         mapped("shapes"),
         reference,
     )
-
-
-def _make_room() -> None:
-    """The sheets that have lain unused the longest go first."""
-    held = 0
-    for folder in _latest_first("*")[1:]:
-        with suppress(OSError):
-            held += sum(file.stat().st_size for file in folder.rglob("*"))
-        if held > MAX_SHEET_BYTES:
-            shutil.rmtree(folder, ignore_errors=True)

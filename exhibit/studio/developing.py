@@ -8,15 +8,16 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from exhibit.align.aligner import Aligner
 from exhibit.combine.explorer.sheet import ContactSheet
 from exhibit.core.draw import Layer
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array
 from exhibit.studio.aligning import Frame
+from exhibit.studio.brief import Brief
 from exhibit.studio.contact_sheets import gathered
+from exhibit.studio.grouping import Name
 from exhibit.studio.item import Member
-from exhibit.studio.layering import Brief, Layering
+from exhibit.studio.layering import Layering
 from exhibit.studio.scratch import Shelved
 from exhibit.studio.supply import Standing
 from exhibit.studio.tallies import Tallies
@@ -29,9 +30,6 @@ _GROWTH = 4  # while loading, a picture is made again only from so many times th
 _PATIENCE = 0.02  # seconds that a step waits for a picture
 _MOST_AHEAD = 4  # jobs of a method, each of which may hold a band of every member
 
-Name = tuple[str, str]
-"""Of a work, and of one of its groups."""
-
 
 @dataclass(frozen=True)
 class MemberStack:
@@ -41,7 +39,6 @@ class MemberStack:
     workshop: Workshop
     alone: bool
     """True to leave the workers free for newcomers."""
-    aligner: Aligner
     frame: Frame
 
     def layer(self, index: int, rows: slice = slice(None)) -> Layer:
@@ -55,7 +52,7 @@ class MemberStack:
         return self.members[index].placed.placement.shape
 
     def contact_sheet(self) -> ContactSheet:
-        return gathered(self.members, self.frame, self.aligner, self.workshop)[1]
+        return gathered(self.members, self.frame, self.workshop)[1]
 
     def check_wanted(self) -> None:
         self.workshop.check_open()
@@ -139,11 +136,10 @@ class Developing:
         members = members[: brief.works[work].method.most_members]
         stack = MemberStack(
             members,
-            dict(tallies.shelved),
+            dict(tallies.shelf.layers),
             tallies,
             brief.workshop,
             brief.live,
-            brief.show.series[brief.series].align,
             layering.frame,
         )
 

@@ -1,45 +1,28 @@
-"""One series under one fit: its frame, its groupings' models, and the sums made with them.
+"""One series under one fit: its frame, its members, their groups, and the sums of those.
 
 It advances in steps of bounded length, so a playing show can attend to a newcomer between any two.
 """
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
 
 from exhibit.combine.group import Group
-from exhibit.combine.member import sample_of
-from exhibit.core.errors import Mistake
 from exhibit.core.geometry import Region
 from exhibit.core.units import Size, fitted
-from exhibit.show.model import Show, Work
-from exhibit.studio.aligning import Aligning, Frame
+from exhibit.studio.aligning import Frame
+from exhibit.studio.brief import Brief
 from exhibit.studio.canvas import working_canvas
-from exhibit.studio.catalogue import LEFT_OUT, Catalogue
+from exhibit.studio.catalogue import LEFT_OUT
+from exhibit.studio.grouping import Groups, keys_of
 from exhibit.studio.item import Item, Member, Placed
-from exhibit.studio.sitters import Sitters
+from exhibit.studio.saved_sums import SavedSums
 from exhibit.studio.supply import Standing
-from exhibit.studio.tallies import Tallies, Wanted
-from exhibit.studio.workshop import Workshop
+from exhibit.studio.tallies import Tallies
 
-MAX_GROUPS = 400  # in one work: a picture for every day of the year
 NATURAL_SIDE = 8192  # the most that a picture measures when no size is asked for
-_VALUE = frozenset({"value"})
-
-
-@dataclass(frozen=True)
-class Brief:
-    """What stays the same for a series from one fit to the next."""
-
-    show: Show
-    series: str
-    works: dict[str, Work]
-    box: Size | None
-    live: bool
-    catalogue: Catalogue
-    aligning: Aligning
-    workshop: Workshop
+SPARE_SHELF_BYTES = 4_000_000_000  # of layers that are kept only to save reading an image again
+# A round regroups every member, so it adds at least this share of them, and the time stays linear.
+_LEAST_ROUND = 1 / 200
 
 
 class Layering:
@@ -49,45 +32,42 @@ class Layering:
         self.size: Size = (0, 0)
         self.tallies: Tallies | None = None
         self.placed: dict[str, list[Placed | str]] = {}
-        self.members: list[Member] = []
-        self.groups: dict[str, dict[str, list[Member]]] = {}
-        """By work and group name. A work is absent until its grouping is fitted."""
         self.waiting: list[Item] = []
-        self._models: dict[str, Any] = {}
-        self._fitted_on: dict[str | None, list[str]] = {}
+        """Yet to be placed."""
+        self.members: list[Member] = []
+        self.sorting = Groups(brief)
+        self.now = datetime.now()
         self._items: Sequence[Item] | None = None
+        self._framed_on: list[str] = []
         self._arrival: dict[str, int] = {}
         self._members_of: dict[Item, list[Member]] = {}
+        self._about = brief.catalogue.about  # bound once, for all the members to share
         self._failures = 0
-        self._selected: dict[str, list[Member]] = {}
-        self._singles: dict[tuple[str, str], list[frozenset[str]]] = {}
-        self.sitters = Sitters(brief.show, brief.series, brief.live, brief.aligning, brief.workshop)
-        self._readings: dict[tuple[str, str], int] = {}
-        """For each group, a hash of the fields that its method reads."""
-        self._about = brief.catalogue.about
-        self.now = datetime.now()
+        self._is_stale = False
+        """True while the groups or the queue may be out of date, as after a step that failed."""
+        self._saved: SavedSums | None = None
+
+    @property
+    def groups(self) -> dict[str, dict[str, list[Member]]]:
+        """By work and group name. A work is absent until its groups can be known."""
+        return self.sorting.by_work
 
     def step(self, items: Sequence[Item], limit: int | None = None) -> bool:
         """Aligns and draws up to `limit` images. False when there was nothing left to do."""
         aligning = self._brief.aligning
-        if not self.frame:
+        if not self.frame or not self.tallies:
             return bool(aligning.sample(items)) and self._find_frame(items, limit)
         changed = items is not self._items or self._failures != len(aligning.unusable)
+        self._is_stale = changed = changed or self._is_stale or bool(self.waiting)
         if items is not self._items:
-            self._take(items)
+            self._take(items, self.frame)
         if self.waiting:
-            self._place(limit)
-            changed = True
+            self._place(self._round(limit), self.frame)
         if changed:
             self._regroup()
-        assert self.tallies
-        unfitted = self.waiting and len(self.groups) < len(self._brief.works)
-        if not self.tallies.queue or (unfitted and not self._brief.live):
+        if not self.tallies.queue:
             return changed
-        total = len(self.members) + len(self.waiting)
-        for _ in self.tallies.draw(limit):
-            done = len(self.members) - len(self.tallies.queue)
-            self._brief.workshop.progress(f"Layering {self._brief.series}", done, total)
+        self._draw(self.tallies, limit)
         return True
 
     def standing(self, work: str, name: str, lasting: bool = False) -> Standing:
@@ -95,12 +75,12 @@ class Layering:
         frame, tallies, brief = self.frame, self.tallies, self._brief
         assert frame and tallies
         tally = tallies.by_group[work, name]
-        wanted = [tallies.by_group[key] for key in self._singles[work, name]]
+        wanted = [tallies.by_group[key] for key in self.sorting.singles[work, name]]
         singles = [single for single in wanted if single.count]
         if lasting:
             tally, singles = tally.snapshot(), [single.snapshot() for single in singles]
         alone = tuple((hash(single.wanted), single.count) for single in singles)
-        content = hash(tally.wanted), tally.count, alone, self._readings[work, name]
+        content = hash(tally.wanted), tally.count, alone, self.sorting.fields[work, name]
         return Standing(
             name,
             tally.count,
@@ -118,133 +98,6 @@ class Layering:
             brief.catalogue.source,
         )
 
-    def pass_time(self, now: datetime) -> None:
-        self.now = now
-        is_timed = any(work.where.is_timed for work in self._brief.works.values())
-        if self._items is not None and (self.sitters.look() or is_timed):
-            self._regroup()
-
-    def is_outdated(self, items: Sequence[Item]) -> bool:
-        """Whether a new fit would be made on other images than this one was."""
-        samples: dict[str | None, list[str]] = {None: _keys(self._brief.aligning.sample(items))}
-        for name in self._models:
-            samples[name] = _keys(self._sample_for(name))
-        return bool(self.frame) and samples != self._fitted_on
-
-    def _find_frame(self, items: Sequence[Item], limit: int | None) -> bool:
-        brief = self._brief
-        self.frame = frame = brief.aligning.frame(items, limit, f"Aligning {brief.series}")
-        if not frame:
-            return True
-        self._fitted_on[None] = _keys(brief.aligning.sample(items))
-        aspect, natural = frame.reference.aspect, frame.reference.height
-        self.size = fitted(aspect, brief.box or (NATURAL_SIDE, min(natural, NATURAL_SIDE)))
-        canvas = Region.whole(working_canvas(self.size, frame.detail))
-        self.tallies = Tallies(canvas, brief.aligning, brief.workshop, brief.live)
-        earlier, self._earlier = self._earlier, None
-        if earlier and earlier.frame and earlier.tallies and earlier.frame.key == frame.key:
-            now, then = brief.aligning, earlier._brief.aligning
-            if now.likenesses <= then.likenesses and now.measures_scenes <= then.measures_scenes:
-                self.placed = dict(earlier.placed)
-            if earlier.tallies.region == self.tallies.region:
-                self.tallies.inherit(earlier.tallies)
-        return True
-
-    def _take(self, items: Sequence[Item]) -> None:
-        """Notes what has come and gone. The latest arrivals are served first."""
-        latest = min(self._arrival.values(), default=0) - 1
-        self._items, self._members_of = items, {}
-        self._arrival = {item.key: self._arrival.get(item.key, latest) for item in items}
-        self.placed = {key: self.placed[key] for key in self._arrival if key in self.placed}
-        unusable = self._brief.aligning.unusable
-        new = (item for item in items if item.key not in self.placed and item.key not in unusable)
-        self.waiting = sorted(new, key=lambda item: self._arrival[item.key])
-
-    def _place(self, limit: int | None) -> None:
-        brief, items = self._brief, self.waiting
-        if brief.aligning.reads_pixels:
-            items = list(brief.aligning.reading.round_of(items[:limit]))
-        assert self.frame
-        for item, placed in brief.aligning.place(items, self.frame):
-            self.placed[item.key] = placed
-            brief.workshop.progress(
-                f"Aligning {brief.series}", len(self.placed), len(self._arrival)
-            )
-        self.waiting = self.waiting[len(items) :]
-
-    def _regroup(self) -> None:
-        unusable = self._brief.aligning.unusable
-        self._failures = len(unusable)
-        items = [i for i in self._items or () if i.key in self.placed and i.key not in unusable]
-        self.members = [member for item in items for member in self._members_in(item)]
-        for name, work in self._brief.works.items():
-            self._selected[name] = work.method.usable(work.where.select(self.members, self.now))
-            if work.method.sitters():
-                if self.waiting:
-                    continue  # they may be yet to come
-                assert self.frame
-                selected = self._selected[name]
-                if not self.sitters.find(name, self.members, selected, self.frame, self.now):
-                    self.groups[name] = {}
-                    continue
-            if (groups := self._grouped(name, work)) is not None:
-                self.groups[name] = groups
-        self._order_drawing()
-
-    def _order_drawing(self) -> None:
-        wanted: dict[Hashable, Wanted] = {}
-        shelved: set[str] = set()
-        self._singles, self._readings = {}, {}
-        for name, groups in self.groups.items():
-            work = self._brief.works[name]
-            fields = list(work.method.fields())
-            for label, group in groups.items():
-                wanted[name, label] = Wanted(group, work.moments)
-                singles = [[single] for single in work.method.singled_out(group)]
-                singles += self.sitters.found.get(name, [])
-                self._singles[name, label] = keys = [frozenset(_keys(each)) for each in singles]
-                wanted.update(zip(keys, (Wanted(each, _VALUE) for each in singles), strict=True))
-                if work.method.rereads:
-                    shelved.update(sorted(_keys(group))[: work.method.most_members])
-                self._readings[name, label] = hash(
-                    frozenset((m.key, each, m.fields.get(each)) for each in fields for m in group)
-                )
-        assert self.tallies
-        by_arrival = sorted(self.members, key=lambda member: self._arrival[member.item.key])
-        self.tallies.want(wanted, self.sitters.guests(self.members) + by_arrival, shelved)
-
-    def _grouped(self, name: str, work: Work) -> dict[str, list[Member]] | None:
-        selected = self._selected[name]
-        if not work.by or not selected:
-            return {"": selected} if selected else None if self.waiting else {}
-        if work.by.is_fitted and name not in self._models:
-            if self.waiting:
-                return None
-            sample = self._sample_for(name)
-            self._models[name], self._fitted_on[name] = work.by.fit(sample), _keys(sample)
-        groups = work.by.groups(self._models.get(name), selected)
-        if len(groups) > MAX_GROUPS:
-            message = (
-                f"'{name}' would make over {MAX_GROUPS} pictures, which is the limit. "
-                "Give `by` some bins or a min_count"
-            )
-            raise Mistake(self._brief.show.located(("works", name, "by"), message))
-        return groups
-
-    def _sample_for(self, name: str) -> list[Member]:
-        grouping = self._brief.works[name].by
-        assert grouping
-        return sample_of(self._selected[name], grouping.sample_size)
-
-    def _members_in(self, item: Item) -> list[Member]:
-        if item not in self._members_of:
-            self._members_of[item] = [
-                Member(f"{item.key}#{part}" if part else item.key, item, part, placed, self._about)
-                for part, placed in self.outcomes(item)
-                if not isinstance(placed, str)
-            ]
-        return self._members_of[item]
-
     def outcomes(self, item: Item) -> list[tuple[int | None, Placed | str]]:
         """Each part of an image, with its place or the reason that it is set aside."""
         if reason := self._brief.aligning.unusable.get(item.key):
@@ -255,6 +108,122 @@ class Layering:
             return [(None, LEFT_OUT if leaves_out(item, 1) else placed[0])]
         return [(n, LEFT_OUT if leaves_out(item, n) else each) for n, each in enumerate(placed, 1)]
 
+    def pass_time(self, now: datetime) -> None:
+        self.now = now
+        is_timed = any(work.where.is_timed for work in self._brief.works.values())
+        if self._items is not None and (self.sorting.sitters.look() or is_timed):
+            self._regroup()
 
-def _keys(things: Sequence[Item] | Sequence[Member]) -> list[str]:
-    return [thing.key for thing in things]
+    def is_outdated(self, items: Sequence[Item]) -> bool:
+        """Whether a new fit would be made on other images than this one was."""
+        sample = keys_of(self._brief.aligning.sample(items))
+        return bool(self.frame) and (sample != self._framed_on or self.sorting.are_outdated)
+
+    def save_sums(self) -> None:
+        if self._saved and self.tallies:
+            self._saved.save(self.tallies.parts)
+
+    def _find_frame(self, items: Sequence[Item], limit: int | None) -> bool:
+        brief, series = self._brief, self._brief.show.series[self._brief.series]
+        self.frame = frame = brief.aligning.frame(items, limit, f"Aligning {brief.series}")
+        if not frame:
+            return True
+        self._framed_on = keys_of(brief.aligning.sample(items))
+        aspect, natural = frame.reference.aspect, frame.reference.height
+        self.size = fitted(aspect, brief.box or (NATURAL_SIDE, min(natural, NATURAL_SIDE)))
+        canvas = Region.whole(working_canvas(self.size, frame.detail))
+        self.tallies = Tallies(canvas, brief.aligning, brief.workshop, brief.live)
+        if not brief.live and not series.camera:
+            places = repr(brief.catalogue.folders.places)
+            self._saved = SavedSums(brief.workshop.cache, places, frame, canvas)
+            self.tallies.spare = self._saved.parts
+        earlier, self._earlier = self._earlier, None
+        if earlier and earlier.frame and earlier.tallies and earlier.frame.key == frame.key:
+            if brief.aligning.measures <= earlier._brief.aligning.measures:
+                self.placed = dict(earlier.placed)
+            if earlier.tallies.region == canvas:
+                self.tallies.inherit(earlier.tallies)
+        return True
+
+    def _take(self, items: Sequence[Item], frame: Frame) -> None:
+        """Notes what has come and gone. The latest arrivals are served first."""
+        aligning = self._brief.aligning
+        arrived = (i for i in items if i.key not in self._arrival and i.key not in self.placed)
+        self.placed |= aligning.recalled(arrived, frame)
+        latest = min(self._arrival.values(), default=0) - 1
+        self._items, self._members_of = items, {}
+        self._arrival = {item.key: self._arrival.get(item.key, latest) for item in items}
+        self.placed = {key: self.placed[key] for key in self._arrival if key in self.placed}
+        new = (i for i in items if i.key not in self.placed and i.key not in aligning.unusable)
+        self.waiting = sorted(new, key=lambda item: self._arrival[item.key])
+
+    def _round(self, limit: int | None) -> list[Item]:
+        """The next to place: few enough that what is decoded lasts until they are drawn."""
+        brief, aligning = self._brief, self._brief.aligning
+        is_drawn_later = self.sorting.are_late and not brief.live and not self._shelves_early()
+        if not aligning.reads_pixels or aligning.workers is not brief.workshop or is_drawn_later:
+            return self.waiting
+        length = max(aligning.reading.room_for(self.waiting), int(_LEAST_ROUND * len(self.placed)))
+        return self.waiting[: min(length, limit or length)]
+
+    def _place(self, items: Sequence[Item], frame: Frame) -> None:
+        brief, what = self._brief, f"Aligning {self._brief.series}"
+        for item, placed in brief.aligning.place(items, frame):
+            self.placed[item.key] = placed
+            brief.workshop.progress(what, len(self.placed), len(self._arrival))
+        self.waiting = self.waiting[len(items) :]
+
+    def _regroup(self) -> None:
+        assert self.frame and self.tallies
+        unusable, sorting = self._brief.aligning.unusable, self.sorting
+        self._failures, self._is_stale = len(unusable), True
+        items = [i for i in self._items or () if i.key in self.placed and i.key not in unusable]
+        self.members = [member for item in items for member in self._members_in(item)]
+        sorting.sort(self.members, self.frame, self.now, is_all=not self.waiting)
+        by_arrival = sorted(self.members, key=lambda member: self._arrival[member.item.key])
+        shelved, spared = sorting.reread, set[str]()
+        if self.waiting and self._shelves_early():
+            shelved = set(keys_of(self.members))
+        elif self._fits_on_shelf() and self._is_read_again():
+            spared = set(keys_of(self.members))
+        elif self._shelves_early():
+            spared = set(self.tallies.shelf.layers)
+        in_order = sorting.sitters.guests(self.members) + by_arrival
+        self.tallies.want(sorting.wanted, in_order, shelved, spared)
+        self._is_stale = False
+
+    def _shelves_early(self) -> bool:
+        """Whether layers are made while their images are at hand, for groups not yet known."""
+        aligner = self._brief.show.series[self._brief.series].align
+        return self.sorting.are_late and aligner.reads_pixels and self._fits_on_shelf()
+
+    def _is_read_again(self) -> bool:
+        methods = (work.method for work in self._brief.works.values())
+        return any(method.needs_members and not method.rereads for method in methods)
+
+    def _fits_on_shelf(self) -> bool:
+        brief, region = self._brief, self.tallies and self.tallies.region
+        if not region or brief.live or brief.aligning.workers is not brief.workshop:
+            return False
+        return 4 * region.width * region.height * len(self._arrival) <= SPARE_SHELF_BYTES
+
+    def _draw(self, tallies: Tallies, limit: int | None) -> None:
+        done, total = len(self.members) - len(tallies.queue), len(self.members) + len(self.waiting)
+
+        def advance(count: int) -> None:
+            nonlocal done
+            done += count
+            self._brief.workshop.progress(f"Layering {self._brief.series}", done, total)
+
+        self._is_stale = True
+        tallies.draw(limit, advance)
+        self._is_stale = False
+
+    def _members_in(self, item: Item) -> list[Member]:
+        if item not in self._members_of:
+            self._members_of[item] = [
+                Member(f"{item.key}#{part}" if part else item.key, item, part, placed, self._about)
+                for part, placed in self.outcomes(item)
+                if not isinstance(placed, str)
+            ]
+        return self._members_of[item]

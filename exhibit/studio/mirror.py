@@ -26,6 +26,7 @@ from exhibit.show.model import Show, Work
 from exhibit.store.data import DataFolder
 from exhibit.studio.collection import Collection
 from exhibit.studio.studio import Studio
+from exhibit.studio.workshop import Guard
 
 _BOX = (640, 640)  # about what a camera sees of a face
 _FEWEST_COMPONENTS, _MOST_COMPONENTS = 4, 64
@@ -97,10 +98,12 @@ class Mirror:
 class MirrorMaker:
     """Follows the curated series in a studio of its own."""
 
-    def __init__(self, show: Show, options: FaceSpace, data: DataFolder) -> None:
+    def __init__(
+        self, show: Show, options: FaceSpace, data: DataFolder, guard: Guard | None = None
+    ) -> None:
         works = {_WORK: Work(series=options.series).model_copy(update={"method": _DrawnAhead()})}
         self._options, self._aligner = options, show.series[options.series].align
-        self.studio = Studio(show.model_copy(update={"works": works}), _BOX, data=data)
+        self.studio = Studio(show.model_copy(update={"works": works}), _BOX, data=data, guard=guard)
 
     def latest(self) -> Mirror | None:
         """Slow whenever the series has changed. None while it holds no face."""

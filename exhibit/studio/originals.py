@@ -49,7 +49,7 @@ class Originals:
         if not frame or not members:
             raise ExhibitError(studio.report().why_empty(series))
         self._workshop = workshop = studio.workshop
-        self.name, self.sheet = gathered(members, frame, studio.show.series[series].align, workshop)
+        self.name, self.sheet = gathered(members, frame, workshop)
         with suppress(ExhibitError), replacing(_bookmark(studio.show, series)) as draft:
             draft.write_text(self.name)
         by_key = {member.key: member for member in members}

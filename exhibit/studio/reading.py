@@ -24,6 +24,10 @@ class Reading:
         self._bytes = 0
         self._lock = threading.Lock()
 
+    def __reduce__(self) -> tuple[type["Reading"], tuple[Guard]]:
+        """A task that is sent to another machine starts with nothing kept."""
+        return Reading, (Guard(),)
+
     @contextmanager
     def opened(self, item: Item, keep: bool = False) -> Iterator[Source]:
         """Raises `Vanished` if the file is no longer the one that was surveyed."""
@@ -50,14 +54,14 @@ class Reading:
                 self._kept[item.key] = image, size
                 self._bytes += size
 
-    def round_of(self, items: Sequence[Item]) -> Sequence[Item]:
-        """As many of these as can be kept until they are drawn."""
+    def room_for(self, items: Sequence[Item]) -> int:
+        """How many of these can be kept until they are drawn."""
         room = KEPT_BYTES - self._bytes
         for count, item in enumerate(items):
             room -= 0 if item.key in self._kept else min(4 * item.pixel_count, _KEPT_EACH)
             if room < 0 and count >= 16:
-                return items[:count]
-        return items
+                return count
+        return len(items)
 
     def forget(self) -> None:
         with self._lock:

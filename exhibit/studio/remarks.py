@@ -10,7 +10,8 @@ from exhibit.core.table import Table, read_table
 from exhibit.show.loading import fields_read
 from exhibit.show.model import Show
 from exhibit.sources.folders import Listing, Stamp
-from exhibit.sources.metadata import Metadata, NamePattern
+from exhibit.sources.metadata import Metadata
+from exhibit.sources.name_pattern import NamePattern
 from exhibit.store.cache import fingerprint
 from exhibit.studio.overrides import Overrides
 

@@ -6,7 +6,7 @@ import tempfile
 import threading
 import weakref
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import IO, Any
@@ -46,14 +46,31 @@ class Scratch:
     def shelve(self, layer: Layer) -> "Shelved":
         """Each thread has a file of its own, so that none waits while another writes."""
         with _explained():
-            if not hasattr(self._local, "shelf"):
-                self._local.shelf = _Shelf()
-            shelf = self._local.shelf
-            weight = None if layer.weight is None else shelf.write(layer.weight)
-            return Shelved(shelf.write(layer.pixels), weight)
+            if not hasattr(self._local, "file"):
+                self._local.file = _LayerFile()
+            file = self._local.file
+            weight = None if layer.weight is None else file.write(layer.weight)
+            return Shelved(file.write(layer.pixels), weight)
 
 
-class _Shelf:
+class Shelf:
+    """Members' layers, kept on disk so that their images are read only once."""
+
+    def __init__(self, scratch: Scratch) -> None:
+        self._scratch = scratch
+        self.wanted: Set[str] = frozenset()
+        self.layers: dict[str, Shelved] = {}
+
+    def keep_only(self, keys: Set[str]) -> None:
+        self.wanted = keys
+        self.layers = {key: layer for key, layer in self.layers.items() if key in keys}
+
+    def offer(self, key: str, layer: Layer) -> None:
+        if key in self.wanted:
+            self.layers[key] = self._scratch.shelve(layer)
+
+
+class _LayerFile:
     def __init__(self) -> None:
         self._file: Any = _nameless_file()
         self._gaps: dict[int, list[int]] = defaultdict(list)
@@ -80,7 +97,7 @@ class _Shelf:
 
 @dataclass(frozen=True, eq=False)
 class _Slot:
-    shelf: _Shelf
+    file: _LayerFile
     offset: int
     shape: tuple[int, ...]
     depth: np.dtype
@@ -88,7 +105,7 @@ class _Slot:
     def rows(self, rows: slice) -> Array:
         start, stop, _ = rows.indices(self.shape[0])
         into = np.empty((stop - start, *self.shape[1:]), self.depth)
-        return self.shelf.read(self.offset + start * into.strides[0], into)
+        return self.file.read(self.offset + start * into.strides[0], into)
 
 
 @dataclass(frozen=True)

@@ -8,21 +8,18 @@ from exhibit.combine.where import Where, equals
 from exhibit.core.errors import Mistake, Unusable, suggestion
 from exhibit.core.fields import BUILT_IN_FIELDS
 from exhibit.core.names import split_index
-from exhibit.show.model import Show
-from exhibit.studio.aligning import Aligning, Frame
+from exhibit.studio.aligning import Frame
+from exhibit.studio.brief import Brief
 from exhibit.studio.catalogue import Catalogue
 from exhibit.studio.item import Item, Member, Placed
-from exhibit.studio.workshop import Workshop
 
 
 class Sitters:
     """A file outside the series is a guest: aligned like a member, but in none of its groups."""
 
-    def __init__(
-        self, show: Show, series: str, live: bool, aligning: Aligning, workshop: Workshop
-    ) -> None:
-        self._show, self._series, self._live = show, series, live
-        self._aligning, self._workshop = aligning, workshop
+    def __init__(self, brief: Brief) -> None:
+        self._show, self._series, self._live = brief.show, brief.series, brief.live
+        self._aligning, self._workshop = brief.aligning, brief.workshop
         self._outside: dict[Path, Catalogue] = {}
         self._tried: dict[Path, bool] = {}
         """Whether each name was that of a file."""

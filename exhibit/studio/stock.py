@@ -1,16 +1,19 @@
 """The files of a series, and what a survey found in each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
-from exhibit.core.errors import Unusable, Vanished
-from exhibit.sources.folders import Folders, IsWhole, Listing
+from exhibit.core.errors import ExhibitError, Unusable, Vanished
+from exhibit.sources.folders import Folders, IsWhole, Listing, Stamp
 from exhibit.sources.survey import Record, survey
-from exhibit.studio.workshop import Workshop
+from exhibit.studio.workers import Workers
+from exhibit.studio.workshop import Guard, Workshop
 
 
 class Stock:
-    def __init__(self, places: Sequence[Path], workshop: Workshop) -> None:
+    def __init__(self, places: Sequence[Path], workshop: Workshop, workers: Workers) -> None:
+        self._workers = workers
         self.folders, self._workshop = Folders(places), workshop
         self.listing = Listing()
         self.records: dict[str, Record] = {}
@@ -40,10 +43,7 @@ class Stock:
     def survey(self, limit: int | None, what: str) -> bool:
         """Takes stock of up to `limit` new files. True if any record changed."""
         files, changed = self.unsurveyed[:limit], False
-        surveyed = self._workshop.each(
-            self._survey, files, lambda file: self.listing.files[file].size + 1
-        )
-        for done, (file, record) in enumerate(surveyed, 1):
+        for done, (file, record) in enumerate(self._records_of(files), 1):
             self._workshop.progress(what, done, len(files))
             if record and record != self.records.get(file):
                 self.records[file], changed = record, True
@@ -54,18 +54,47 @@ class Stock:
         """In natural order."""
         return {file: self.records[file] for file in self.listing.files if file in self.records}
 
-    def _survey(self, file: str) -> Record | None:
-        stamp = self.listing.files[file]
-        self._retry.discard(file)
-        try:
-            with self._workshop.guard.around(file):
-                key = "record", file, stamp
-                return self._workshop.cache.remember(key, lambda: survey(Path(file), stamp))
-        except Unusable as reason:
-            return Record(stamp, reason=str(reason))
-        except FileNotFoundError:
+    def _records_of(self, files: Sequence[str]) -> Iterator[tuple[str, Record | None]]:
+        """None for a file that has gone."""
+        cache, unknown = self._workshop.cache, []
+        self._retry.difference_update(files)
+        for file in files:
+            if record := cache.recall(("record", file, stamp := self.listing.files[file])):
+                yield file, record
+            else:
+                unknown.append((file, stamp))
+        attempt = partial(_attempt, self._workshop.guard)
+        for job, outcome in self._workers.each(attempt, unknown, lambda job: job[1].size + 1):
+            if isinstance(outcome, Exception) and self._workers is not self._workshop:
+                outcome = _second_opinion(outcome, attempt(job), job[0])
+            if isinstance(outcome, Record):
+                cache.keep(("record", *job), outcome)
+            yield job[0], outcome if isinstance(outcome, Record) else self._failed(*job, outcome)
+
+    def _failed(self, file: str, stamp: Stamp, error: Exception) -> Record | None:
+        if isinstance(error, FileNotFoundError):
             return None
-        except (OSError, Vanished) as error:
-            self._retry.add(file)
-            cause = error.strerror if isinstance(error, OSError) else "it is still being written"
-            return Record(stamp, reason=f"cannot be read: {cause}")
+        if isinstance(error, Unusable):
+            return Record(stamp, reason=str(error))
+        self._retry.add(file)
+        cause = error.strerror if isinstance(error, OSError) else "it is still being written"
+        return Record(stamp, reason=f"cannot be read: {cause}")
+
+
+def _attempt(guard: Guard, job: tuple[str, Stamp]) -> Record | Exception:
+    file, stamp = job
+    try:
+        with guard.around(file):
+            return survey(Path(file), stamp)
+    except (OSError, Unusable, Vanished) as error:
+        return error
+
+
+def _second_opinion(theirs: Exception, ours: Record | Exception, file: str) -> Record | Exception:
+    """A file is never set aside because a cluster cannot see it. A copy has other dates."""
+    if isinstance(theirs, OSError) and isinstance(ours, Record):
+        raise ExhibitError(
+            f"a worker of the cluster cannot read {file}: {theirs.strerror}. "
+            "Workers need the files at the same paths"
+        )
+    return ours

@@ -44,8 +44,12 @@ class Studio:
         live: bool = False,
         progress: Progress | None = None,
         guard: Guard | None = None,
+        cluster: str | None = None,
     ) -> None:
-        """Pictures fit within `box`, or without one take the size that suits their sources."""
+        """Pictures fit within `box`, or without one take the size that suits their sources.
+
+        `cluster` is the address of a Dask scheduler, whose workers then read the images.
+        """
         for name in works:
             if name not in show.works:
                 raise Mistake(f"there is no work '{name}'. {suggestion(name, show.works)}")
@@ -54,7 +58,7 @@ class Studio:
         needed = (part for name in self.works for part in (name, *show.parts_of(name)))
         chosen = {name: show.works[name] for name in needed}
         self.show = show.model_copy(update={"works": chosen})
-        self.workshop = Workshop(progress, guard)
+        self.workshop = Workshop(progress, guard, cluster)
         self._box, self._live, self._data = box, live, data or DataFolder.of(show.file)
         self._collections: dict[str, Supply] = {}
 

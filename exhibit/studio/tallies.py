@@ -5,32 +5,26 @@ it is dropped and its other members are drawn again.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
-from exhibit.combine.moments import Totals, terms_of
-from exhibit.core.draw import Layer, draw
+from exhibit.combine.moments import Totals
+from exhibit.core.draw import Layer
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Region
 from exhibit.studio.aligning import Aligning
 from exhibit.studio.item import Member
-from exhibit.studio.scratch import Shelved
+from exhibit.studio.scratch import Shelf
+from exhibit.studio.summing import Job, Part, Summer
+from exhibit.studio.workers import Workers
 from exhibit.studio.workshop import Workshop
 
-COPIED_SUMS = 150_000_000  # bytes: up to this, each worker adds into sums of its own
 _BYTES_A_SUM = 6  # for each pixel, typically
 _LEAST_PART = 256  # members: about a second to draw again
 _PARTS = 8
 
-Job = tuple[Member, list["Tally"]]
-
-
-@dataclass(eq=False)
-class Part:
-    keys: set[str] = field(default_factory=set)
-    totals: Totals = field(default_factory=Totals)
-    is_shared: bool = False
-    """True once something else refers to it, so that it is copied before it is added to."""
+Advance = Callable[[int], None]
+"""Told how many more members are drawn."""
 
 
 @dataclass(eq=False)
@@ -69,19 +63,32 @@ class Tallies:
         self.region = region
         self._aligning, self._workshop, self._live = aligning, workshop, live
         self.by_group: dict[Hashable, Tally] = {}
-        self.shelved: dict[str, Shelved] = {}
+        self.shelf = Shelf(workshop.scratch)
+        self.spare: Sequence[Part] = ()
+        """Sums from an earlier run, for any tally that holds all their members."""
         self.queue: list[Job] = []
-        """Members yet to be drawn, with the tallies that lack them."""
-        self._to_shelve: Set[str] = frozenset()
+        """Members yet to be drawn."""
+        self._tallies: list[Tally] = []
+
+    @property
+    def parts(self) -> set[Part]:
+        return {part for tally in self.by_group.values() for part in tally.parts}
 
     def inherit(self, earlier: "Tallies") -> None:
         self.by_group = {name: tally.snapshot() for name, tally in earlier.by_group.items()}
-        self.shelved = dict(earlier.shelved)
+        self.shelf.layers = dict(earlier.shelf.layers)
 
     def want(
-        self, groups: Mapping[Hashable, Wanted], members: Sequence[Member], shelved: Set[str]
+        self,
+        groups: Mapping[Hashable, Wanted],
+        members: Sequence[Member],
+        shelved: Set[str],
+        worth_shelving: Set[str] = frozenset(),
     ) -> None:
-        """Sets every group, and whose layers to keep. Drawing follows the order of `members`."""
+        """Sets every group, and whose layers to keep. Drawing follows the order of `members`.
+
+        Those only `worth_shelving` are kept if they are drawn anyway.
+        """
         keys = {name: frozenset(m.key for m in group.members) for name, group in groups.items()}
         # Works that differ only in method or finish share one tally.
         moments: dict[frozenset[str], set[str]] = defaultdict(set)
@@ -89,98 +96,87 @@ class Tallies:
             moments[keys[name]] |= group.moments
         alike = {wanted: Tally(wanted, needed) for wanted, needed in moments.items()}
         lacking = self._reuse_parts({name: alike[wanted] for name, wanted in keys.items()})
-        self._to_shelve = shelved
-        self.shelved = {key: layer for key, layer in self.shelved.items() if key in shelved}
-        due = lacking.keys() | (shelved - self.shelved.keys())
-        self.queue = [(member, lacking[member.key]) for member in members if member.key in due]
+        self.shelf.keep_only(shelved | worth_shelving)
+        due = lacking.keys() | (shelved - self.shelf.layers.keys())
+        self.queue = [_job(member, lacking[member.key]) for member in members if member.key in due]
 
-    def _reuse_parts(self, by_group: dict[Hashable, Tally]) -> dict[str, list[Tally]]:
+    def _reuse_parts(self, by_group: dict[Hashable, Tally]) -> dict[str, list[int]]:
         """Gives new tallies what is already summed. Returns those that each member must join."""
         by_first_key = defaultdict(list)
-        for part in {part for tally in self.by_group.values() for part in tally.parts}:
+        for part in self.parts.union(self.spare):
             by_first_key[next(iter(part.keys))].append(part)
-        lacking: dict[str, list[Tally]] = defaultdict(list)
-        for tally, name in {tally: name for name, tally in reversed(by_group.items())}.items():
+        names = {tally: name for name, tally in reversed(by_group.items())}
+        lacking: dict[str, list[int]] = defaultdict(list)
+        for number, (tally, name) in enumerate(names.items()):
             missing = set(tally.wanted)
-            parts = self.by_group[name].parts if name in self.by_group else []
-            others = (part for key in missing & by_first_key.keys() for part in by_first_key[key])
-            for part in parts or sorted(others, key=lambda part: -len(part.keys))[:_PARTS]:
-                if part.keys <= missing and part.totals.keys() >= set(tally.moments):
+            own = self.by_group[name].parts if name in self.by_group else []
+            others = [part for key in by_first_key.keys() & missing for part in by_first_key[key]]
+            others.sort(key=lambda part: -len(part.keys))
+            for position, part in enumerate([*own, *others]):
+                has_room = position < len(own) or len(tally.parts) < _PARTS
+                if has_room and part.keys <= missing and part.totals.keys() >= set(tally.moments):
                     tally.parts.append(part)
                     missing -= part.keys
             for key in missing:
-                lacking[key].append(tally)
-        self.by_group = by_group
-        uses = Counter(part for tally in set(by_group.values()) for part in tally.parts)
+                lacking[key].append(number)
+        self.by_group, self._tallies = by_group, list(names)
+        uses = Counter(part for tally in names for part in tally.parts)
         for part, count in uses.items():
             part.is_shared |= count > 1
         return lacking
 
-    def draw(self, limit: int | None) -> Iterator[int]:
-        """Adds up to `limit` members of the queue, and yields how many each batch held."""
-        pixels = self.region.width * self.region.height
-        sums = sum(len(t.moments) * max(1, len(t.parts)) for t in set(self.by_group.values()))
-        large = sums * pixels * _BYTES_A_SUM > COPIED_SUMS
-        for count in (self._draw_in_place if large else self._draw_apart)(self.queue[:limit]):
-            del self.queue[:count]
-            yield count
+    def draw(self, limit: int | None, advance: Advance) -> None:
+        """Adds up to `limit` members of the queue."""
+        jobs, self.queue = self.queue[:limit], self.queue[limit:] if limit else []
+        sums = sum(len(tally.moments) * max(1, len(tally.parts)) for tally in self._tallies)
+        size = sums * self.region.width * self.region.height * _BYTES_A_SUM
+        moments = [tally.moments for tally in self._tallies]
+        shared = self._aligning.workers
+        if shared is not self._workshop and size <= shared.copied_sums:
+            # A layer that is wanted here is quicker to draw here than to send.
+            sent = [job for job in jobs if job.key not in self.shelf.wanted]
+            jobs = [job for job in jobs if job.key in self.shelf.wanted]
+            summer = Summer(self.region, self._aligning.reading, moments)
+            self._draw_apart(summer, sent, shared, advance)
+        summer = Summer(self.region, self._aligning.reading, moments, self.shelf)
+        if size <= self._workshop.copied_sums:
+            self._draw_apart(summer, jobs, self._workshop, advance)
+        else:
+            self._draw_in_place(summer, jobs, advance)
 
-    def _draw_apart(self, jobs: Sequence[Job]) -> Iterator[int]:
+    def _draw_apart(
+        self, summer: Summer, jobs: Sequence[Job], workers: Workers, advance: Advance
+    ) -> None:
         """The quicker way: each worker sums a batch, and the batches are merged."""
         canvas_cost = 4 * self.region.width * self.region.height
-        batches = self._workshop.batches(jobs, lambda job: job[0].item.pixel_count + canvas_cost)
-        for count, parts in self._workshop.run(self._summed, batches):
-            for tally, part in parts.items():
-                into = self._open_part(tally)
-                into.keys |= part.keys
-                into.totals.merge(part.totals)
-            yield count
+        batches = list(workers.batches(jobs, lambda job: job.item.pixel_count + canvas_cost))
+        for summed in workers.merged(summer.summed, batches, advance):
+            self._aligning.unusable |= summed.damaged
+            for number, part in summed.parts.items():
+                self._open_part(self._tallies[number]).merge(part)
 
-    def _summed(self, batch: Sequence[Job]) -> tuple[int, dict[Tally, Part]]:
-        parts: dict[Tally, Part] = defaultdict(Part)
-        for position, (member, tallies) in enumerate(batch, 1):
-            again = position < len(batch) and batch[position][0].item is member.item
-            if layer := self._layer(member, again):
-                terms = terms_of(layer, {moment for tally in tallies for moment in tally.moments})
-                for tally in tallies:
-                    parts[tally].keys.add(member.key)
-                    own = {moment: terms[moment] for moment in tally.moments}
-                    parts[tally].totals.add(own, member.placed.placement.shape)
-        return len(batch), parts
-
-    def _draw_in_place(self, jobs: Sequence[Job]) -> Iterator[int]:
+    def _draw_in_place(self, summer: Summer, jobs: Sequence[Job], advance: Advance) -> None:
         """The leaner way: workers only draw, and there is one copy of each sum."""
         workshop = self._workshop
         ahead = workshop.ahead(self.region.size)
-        layers = workshop.run(lambda job: self._layer(job[0], job[0].part is not None), jobs, ahead)
-        for (member, tallies), layer in zip(jobs, layers, strict=True):
-            for tally in tallies if layer else ():
-                assert layer
-                into, shape = self._open_part(tally), member.placed.placement.shape
-                into.keys.add(member.key)
-                into.totals.add_in_bands(layer, tally.moments, shape, workshop.scratch.blank)
-            yield 1
+        layers = workshop.run(lambda job: summer.layer(job, job.key != job.item.key), jobs, ahead)
+        for job, layer in zip(jobs, layers, strict=True):
+            if isinstance(layer, str):
+                self._aligning.unusable[job.item.key] = layer
+            else:
+                for tally in map(self._tallies.__getitem__, job.tallies):
+                    into, shape = self._open_part(tally), job.placement.shape
+                    into.keys.add(job.key)
+                    into.totals.add_in_bands(layer, tally.moments, shape, workshop.scratch.blank)
+            advance(1)
 
-    def _layer(self, member: Member, again: bool) -> Layer | None:
-        """None if the image turns out to be damaged, which sets it aside."""
-        if member.key in self.shelved:
-            return self.shelved[member.key].rows(slice(None))
-        try:
-            layer = self.drawn(member, again)
-        except Unusable:
-            return None
-        if member.key in self._to_shelve:
-            self.shelved[member.key] = self._workshop.scratch.shelve(layer)
+    def drawn(self, member: Member) -> Layer:
+        """From the member's file. One that turns out to be damaged is set aside."""
+        layer = Summer(self.region, self._aligning.reading).layer(_job(member, []))
+        if isinstance(layer, str):
+            self._aligning.unusable[member.item.key] = layer
+            raise Unusable(layer)
         return layer
-
-    def drawn(self, member: Member, again: bool = False) -> Layer:
-        """From the member's file. `again` keeps what was decoded for another member of it."""
-        try:
-            with self._aligning.reading.opened(member.item, keep=again) as source:
-                return draw(source, member.placed.placement, self.region)
-        except Unusable as reason:
-            self._aligning.unusable[member.item.key] = str(reason)
-            raise
 
     def _open_part(self, tally: Tally) -> Part:
         """The part to add to."""
@@ -192,3 +188,7 @@ class Tallies:
             own = Totals({moment: last.totals[moment] for moment in tally.moments})
             tally.parts[-1] = Part(set(last.keys), own.copied(self._workshop.scratch.blank))
         return tally.parts[-1]
+
+
+def _job(member: Member, tallies: list[int]) -> Job:
+    return Job(member.key, member.item, member.placed.placement, tallies)

@@ -1,18 +1,23 @@
-"""The workers and the cache that every series of a studio shares."""
+"""The workers, the cache and the scratch space that every series of a studio shares."""
 
 import threading
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
-from typing import TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 import cv2
 from threadpoolctl import threadpool_limits
 
 from exhibit.core.units import Size
+from exhibit.show.model import Series
 from exhibit.store.cache import Cache
 from exhibit.studio.scratch import Scratch
+from exhibit.studio.workers import Workers
+
+if TYPE_CHECKING:
+    from exhibit.studio.cluster import Cluster
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -21,8 +26,6 @@ Progress = Callable[[str, int, int], None]
 """Told what is being done, how much of it is done, and out of how much."""
 
 MAX_WORKERS = 12  # beyond this the threads wait for the interpreter lock
-_TASK_COST = 250e6  # pixels: about half a second, so that Ctrl-C is prompt
-_TASK_LENGTH = 64
 _PIXELS_AHEAD = 40_000_000
 
 
@@ -35,8 +38,16 @@ class Guard:
         return nullcontext()
 
 
-class Workshop:
-    def __init__(self, progress: Progress | None = None, guard: Guard | None = None) -> None:
+class Workshop(Workers):
+    def __init__(
+        self,
+        progress: Progress | None = None,
+        guard: Guard | None = None,
+        cluster: str | None = None,
+    ) -> None:
+        """`cluster` is the address of a Dask scheduler."""
+        self._address = cluster
+        self._cluster: Cluster | None = None
         self.guard = guard or Guard()
         # Whole images run side by side, which wastes less than threads within each.
         self._opencv_threads, self._blas_limit = cv2.getNumThreads(), threadpool_limits(1, "blas")
@@ -48,21 +59,18 @@ class Workshop:
         self._aside = ThreadPoolExecutor(1, "aside")
         self._closing = threading.Event()
 
-    def run(
-        self, task: Callable[[T], R], jobs: Iterable[T], ahead: int | None = None
-    ) -> Iterator[R]:
-        """Results in order. Few jobs run ahead of the reader, so memory stays flat."""
-        running: deque[Future[R]] = deque()
-        try:
-            for job in jobs:
-                running.append(self._pool.submit(task, job))
-                if len(running) > (ahead or 2 * self.workers):
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
-        finally:
-            for future in running:
-                future.cancel()
+    def submit(self, task: Callable[[T], R], job: T) -> Future[R]:
+        return self._pool.submit(task, job)
+
+    def workers_for(self, series: Series) -> Workers:
+        """Nothing from a camera leaves this machine, and the sample sets lie in its own cache."""
+        is_shared = not series.camera and all(isinstance(each, Path) for each in series.images)
+        if self._address is None or not is_shared:
+            return self
+        from exhibit.studio.cluster import Cluster
+
+        self._cluster = self._cluster or Cluster(self._address)
+        return self._cluster
 
     def ahead(self, canvas: Size) -> int:
         """How many jobs may run ahead, when each holds a layer of this size."""
@@ -76,23 +84,6 @@ class Workshop:
         if self._closing.is_set():
             raise CancelledError
 
-    def batches(self, things: Sequence[T], cost: Callable[[T], float]) -> Iterator[Sequence[T]]:
-        """Consecutive runs, shrinking towards the end so that the workers finish together."""
-        start = 0
-        while start < len(things):
-            longest = min(_TASK_LENGTH, -(-(len(things) - start) // (2 * self.workers)))
-            length = max(1, min(longest, int(_TASK_COST / cost(things[start]))))
-            yield things[start : start + length]
-            start += length
-
-    def each(
-        self, task: Callable[[T], R], things: Sequence[T], cost: Callable[[T], float]
-    ) -> Iterator[tuple[T, R]]:
-        """Each thing with its result, in order."""
-        batches = self.batches(things, cost)
-        for results in self.run(lambda batch: [(thing, task(thing)) for thing in batch], batches):
-            yield from results
-
     def close(self) -> None:
         self._closing.set()
         self._aside.shutdown(cancel_futures=True)
@@ -100,3 +91,5 @@ class Workshop:
         self.cache.close()
         self._blas_limit.restore_original_limits()
         cv2.setNumThreads(self._opencv_threads)
+        if self._cluster:
+            self._cluster.close()

@@ -33,8 +33,8 @@ def test_a_failure_is_not_remembered():
     with closing(Cache()) as cache:
         with pytest.raises(ZeroDivisionError):
             cache.remember((1,), lambda: 1 / 0)
-        assert cache.remember((1,), lambda: None) is None
-        assert cache.remember((1,), lambda: 2) is None
+        assert cache.remember((1,), lambda: 0) == 0
+        assert cache.remember((1,), lambda: 2) == 0
 
 
 @pytest.mark.parametrize("kept", [0, 4096])

@@ -17,6 +17,7 @@ from exhibit.combine.methods.median import Median
 from exhibit.core.errors import ExhibitError
 from exhibit.sources.formats import ImageFile
 from exhibit.studio import tallies
+from exhibit.studio.workers import Workers
 from tests.combine.layered import composites, folder_of, picture, save, scenes, show_of
 
 IMAGES = scenes(14, (24, 16))
@@ -65,7 +66,7 @@ def test_any_history_settles_on_the_pictures_of_a_fresh_start(changes, in_place)
         show = show_of(folder, WORKS | MATCHED)
         with Studio(show, live=True) as live:
             patch.setattr(tallies, "_LEAST_PART", 2)
-            patch.setattr(tallies, "COPIED_SUMS", 0 if in_place else 10**9)
+            patch.setattr(Workers, "copied_sums", 0 if in_place else 10**9)
             supply = live.collection("all")
             for slot, image, steps in changes:
                 file = folder / "ab"[slot % 2] / f"{slot}.png"
@@ -94,8 +95,8 @@ def decoded(monkeypatch):
 
 
 def test_ten_works_read_each_image_once(tmp_path, decoded):
-    with Studio(show_of(folder_of(scenes(12, seed=5), tmp_path), WORKS)) as studio:
-        assert {each.work for each in studio.composites()} == set(WORKS)
+    with Studio(show_of(folder_of(scenes(12, seed=5), tmp_path), WORKS | MATCHED)) as studio:
+        assert {each.work for each in studio.composites()} == {*WORKS, *MATCHED}
     assert len(decoded) == 12 and set(decoded.values()) == {1}
 
 
