@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import exhibit
-from exhibit.cli.arguments import DataFolder, ReportFile, ShowFile
+from exhibit.cli.arguments import DataFolder, Inputs, OutputFolder, ReportFile, ShowFile, Works
 from exhibit.cli.terminal import counted, progress_bars, reporting, say
 
 commands = typer.Typer()
@@ -16,6 +16,10 @@ Dpi = Annotated[float | None, typer.Option(help="For a size in cm, mm or in. Def
 Border = Annotated[
     str | None, typer.Option(metavar="LENGTH", help="Bare paper around a print, such as 5cm.")
 ]
+Cluster = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Share the work through this Dask scheduler."),
+]
 Profile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Convert a print to this ICC profile.")
 ]
@@ -23,9 +27,7 @@ Profile = Annotated[
 
 @commands.command()
 def average(
-    inputs: Annotated[
-        list[Path], typer.Argument(metavar="INPUT...", help="Folders, globs, images, PDFs, videos.")
-    ],
+    inputs: Inputs,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="A png, jpg, tif, webp or pdf.")
     ],
@@ -40,6 +42,7 @@ def average(
     profile: Profile = None,
     step: Annotated[str, typer.Option(help="Of a video: every 10 frames, or every 2s.")] = "1",
     report: ReportFile = None,
+    cluster: Cluster = None,
 ) -> None:
     """Layer images into one picture, with no show file.
 
@@ -57,6 +60,7 @@ def average(
             border=border,
             profile=profile,
             step=step,
+            cluster=cluster,
             progress=progress,
         )
         reports.append(result.report)
@@ -66,10 +70,8 @@ def average(
 @commands.command()
 def render(
     show: ShowFile,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")],
-    works: Annotated[
-        list[str] | None, typer.Argument(metavar="[WORK]...", help="Default: every work.")
-    ] = None,
+    output: OutputFolder,
+    works: Works = None,
     size: Annotated[str | None, typer.Option(help="Pictures fit within it: 1920x1080.")] = None,
     format: Annotated[
         str | None,
@@ -85,6 +87,7 @@ def render(
     profile: Profile = None,
     report: ReportFile = None,
     data: DataFolder = None,
+    cluster: Cluster = None,
 ) -> None:
     """Write a show's pictures as stills or prints.
 
@@ -103,10 +106,13 @@ def render(
                 border=border,
                 profile=profile,
                 data=data,
+                cluster=cluster,
                 progress=progress,
             )
         )
-    say(f"Wrote {counted(len(reports[0].pictures), 'picture')} to {output}", sys.stdout)
+    pictures = counted(len(reports[0].pictures), "picture")
+    said = "Nothing has changed: {} in {}" if reports[0].is_unchanged else "Wrote {} to {}"
+    say(said.format(pictures, output), sys.stdout)
 
 
 @commands.command()
@@ -122,8 +128,6 @@ def film(
 
     Example: exhibit film autumn.yaml -o autumn.mp4
     """
-    from exhibit.output.film import film
-
     with reporting(report) as reports, progress_bars() as progress:
-        reports.append(film(show, output, size=size, fps=fps, data=data, progress=progress))
+        reports.append(exhibit.film(show, output, size=size, fps=fps, data=data, progress=progress))
     say(f"Wrote {output} with {counted(len(reports[0].pictures), 'picture')}", sys.stdout)

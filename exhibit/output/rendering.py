@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from exhibit.core.units import Size
 from exhibit.finish.layouts import Grid
 from exhibit.output.destination import StillNames, check_free, format_of
 from exhibit.output.stills import Still, check_print
+from exhibit.output.unchanged import Rendered, unless_unchanged
 from exhibit.show.document import read_document
 from exhibit.show.loading import check_sources, load_show, make_print, make_show
 from exhibit.show.model import Show
@@ -66,11 +68,13 @@ def average(
     border: str | None = None,
     profile: Pathlike | None = None,
     step: int | str = 1,
+    cluster: str | None = None,
     progress: Progress | None = None,
 ) -> Average:
     """Layers folders, globs or files into one picture, and writes it if `output` is given.
 
-    A size on paper, a `dpi`, a `border` or a `profile` makes it a print.
+    A size on paper, a `dpi`, a `border` or a `profile` makes it a print. `cluster` is the address
+    of a Dask scheduler, whose workers then read the images.
     """
     places = [
         Path(each) for each in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
@@ -96,7 +100,7 @@ def average(
     check_sources(show)
     if file:
         check_free(file, show)
-    with Studio(show, box, progress=progress) as studio:
+    with Studio(show, box, progress=progress, cluster=cluster) as studio:
         composites = list(studio.composites())
         if len(composites) > 1:
             composites = studio.laid_out("average", Grid())
@@ -120,11 +124,13 @@ def render(
     border: str | None = None,
     profile: Pathlike | None = None,
     data: Pathlike | None = None,
+    cluster: str | None = None,
     progress: Progress | None = None,
 ) -> Report:
     """Writes the pictures of the named works, or of all, into a folder. Each fits within `size`.
 
     With `print`, each is made as the `print` keys of the show say, unless it is said here.
+    `cluster` is the address of a Dask scheduler, whose workers then read the images.
     """
     show = show if isinstance(show, Show) else load_show(show)
     folder, names, print = Path(output), StillNames(), bool(print or border or profile)
@@ -141,21 +147,32 @@ def render(
     for each in set(settings.values()):
         check_print(each, show.folder)
 
-    def still(composite: Composite) -> Still:
-        own = settings[composite.work]
-        file = folder / f"{names.next(composite)}.{(format or own.format).lower().lstrip('.')}"
-        return Still(show, composite, file, own if print else None, own.dpi)
+    def rendered(studio: Studio) -> Rendered:
+        files: list[Path] = []
 
-    report = Report()
+        def still(composite: Composite) -> Still:
+            own = settings[composite.work]
+            file = folder / f"{names.next(composite)}.{(format or own.format).lower().lstrip('.')}"
+            made = Still(show, composite, file, own if print else None, own.dpi)
+            files.extend(made.files())
+            return made
+
+        return Rendered.of(_write(map(still, studio.composites()), studio), names, files)
+
+    report, kept = Report(), DataFolder.of(show.file, data)
+    profiles = [show.path(each.profile) for each in settings.values() if each.profile]
     # The works of one size are made together, so that their images are read once.
     by_box: dict[Size | None, list[str]] = {}
     for name in works or show.works:
         by_box.setdefault(settings.get(name, asked).box(), []).append(name)
     for box, chosen in by_box.items():
-        kept = DataFolder.of(show.file, data)
-        with Studio(show, box, works=chosen, data=kept, progress=progress) as studio:
+        studio = Studio(show, box, works=chosen, data=kept, progress=progress, cluster=cluster)
+        with studio:
             check_sources(studio.show)
-            _merge(report, _write(map(still, studio.composites()), studio))
+            given = settings, format, print, report.pictures
+            made = unless_unchanged(partial(rendered, studio), studio, folder, given, profiles)
+        names = made.names
+        _merge(report, made.report)
     note_empty_works(report, show, settings, {picture.work for picture in report.pictures})
     return report
 
@@ -197,6 +214,7 @@ def _merge(report: Report, more: Report) -> None:
         if row.used or (row.series, row.name) not in rows
     }
     report.inputs = [*rows.values()] if report.inputs else more.inputs
+    report.is_unchanged = more.is_unchanged and (report.is_unchanged or not report.pictures)
     report.pictures += more.pictures
     for heading, names in more.notes.items():
         report.notes[heading] = list(dict.fromkeys([*report.notes.get(heading, ()), *names]))

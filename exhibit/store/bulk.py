@@ -13,6 +13,7 @@ from exhibit.store.cache import Cache, cache_folder, fingerprint
 from exhibit.store.files import replacing
 
 MAX_FOLDER_BYTES = 2_000_000_000  # of all but the latest entry
+_MOST_ENTRIES = 200  # each is looked at whenever one is added
 
 
 def keep_bulk(cache: Cache, key: tuple[Any, ...], value: object) -> None:
@@ -42,10 +43,10 @@ def latest_first(folder: Path, pattern: str = "*") -> list[Path]:
 def make_room(folder: Path) -> None:
     """The files and subfolders that have lain unused the longest go first."""
     held = 0
-    for entry in latest_first(folder)[1:]:
+    for count, entry in enumerate(latest_first(folder)[1:]):
         with suppress(OSError):
             held += sum(each.stat().st_size for each in (entry, *entry.rglob("*")))
-            if held > MAX_FOLDER_BYTES:
+            if held > MAX_FOLDER_BYTES or count >= _MOST_ENTRIES:
                 shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
 
 

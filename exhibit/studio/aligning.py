@@ -86,8 +86,8 @@ class Aligning:
         sample = [item.key for item in self.sample(items)]
         if not sample or any(key not in self._found for key in sample):
             return None
-        found = (thing for key in sample for thing in self._found[key])
-        fit = partial(self._frame, [thing for thing in found if not isinstance(thing, Unusable)])
+        things = (thing for key in sample for thing in self._found[key])
+        fit = partial(self._frame, [thing for thing in things if not isinstance(thing, Unusable)])
         if not self._aligner.reads_pixels:
             return fit()
         return self._workshop.cache.remember(("frame", self._identity, self._aspect, sample), fit)

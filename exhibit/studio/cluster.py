@@ -6,6 +6,7 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
@@ -26,6 +27,7 @@ except ModuleNotFoundError:
 
 CONNECTING_SECONDS = 10
 SECONDS_WITHOUT_WORKERS = 60  # long enough for a nanny or a batch queue to start one
+FETCHING_SECONDS = 300
 BRANCHES = 4  # sums that one task merges
 # The scheduler keeps every task beneath a sum in case it is lost, so a tree is not left to grow.
 LEAST_LEAVES = 64
@@ -40,6 +42,7 @@ class Cluster(Workers):
         self._address = address
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures are told in words
         try:
+            distributed.comm.get_address_host_port(address, strict=False)
             self._client = distributed.Client(
                 address, timeout=CONNECTING_SECONDS, set_as_default=False
             )
@@ -57,7 +60,10 @@ class Cluster(Workers):
         return self._task(_work, _build(), parcel)
 
     def result(self, future: Any) -> Any:
-        return self._awaited(future.result)
+        while True:
+            self._finish(future)
+            with self._explained(), suppress(TimeoutError):
+                return future.result(FETCHING_SECONDS)
 
     def merged(
         self,
@@ -72,9 +78,7 @@ class Cluster(Workers):
 
         def finish_oldest() -> None:
             leaf, length = running.popleft()
-            self._awaited(lambda timeout: distributed.wait(leaf, timeout))
-            if leaf.status != "finished":
-                self.result(leaf)  # raises its error
+            self._finish(leaf)
             advance(length)
 
         for batch in batches:
@@ -100,22 +104,27 @@ class Cluster(Workers):
             raise self._lost()
         return self._client.submit(function, *arguments, pure=False)
 
-    def _awaited(self, wait: Callable[[float], R]) -> R:
+    def _finish(self, future: Any) -> None:
         """Dask does again whatever a lost worker held, and would wait for ever for a new one."""
         while True:
-            try:
+            with self._explained(), suppress(TimeoutError):
                 if time.monotonic() - self._counted > 1:
                     self._count_workers()
-                return wait(1)
-            except TimeoutError:
-                continue
-            except distributed.KilledWorker:
-                raise ExhibitError(
-                    f"the same job ended several workers of {self._address}. "
-                    "They may be short of memory: their logs give the cause"
-                ) from None
-            except (CancelledError, distributed.comm.CommClosedError):
-                raise self._lost() from None
+                if error := future.exception(1):
+                    raise error
+                return
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except distributed.KilledWorker:
+            raise ExhibitError(
+                f"the same job ended several workers of {self._address}. "
+                "They may be short of memory: their logs give the cause"
+            ) from None
+        except (CancelledError, distributed.comm.CommClosedError):
+            raise self._lost() from None
 
     def _count_workers(self) -> None:
         if self._client.status != "running":

@@ -10,6 +10,7 @@ from exhibit.measure.scene import SCENE_BANDS
 from exhibit.show.loading import fields_read
 from exhibit.show.model import Show
 from exhibit.sources.folders import IsWhole, Stamp
+from exhibit.store.cache import fingerprint
 from exhibit.studio.aligning import Aligning
 from exhibit.studio.brief import Brief
 from exhibit.studio.catalogue import Catalogue
@@ -68,6 +69,16 @@ class Collection:
             return not is_whole or self._inherited.get(file) == stamp or is_whole(file, stamp)
 
         self.catalogue.look(is_ready)
+
+    def contents(self) -> str | None:
+        """A hash of the images and their names, as last seen. None if some are out of reach."""
+        catalogue = self.catalogue
+        if not catalogue.listing.files:
+            self.look()
+        catalogue.survey()
+        items = [(item.key, item.file) for item in catalogue.items]
+        found = items, catalogue.refused, catalogue.listing.barren
+        return None if self.is_out_of_reach else fingerprint(found)
 
     def files(self) -> list[str]:
         return list(self.catalogue.folders.look().files)
@@ -159,10 +170,8 @@ class Collection:
 
     def problems(self) -> list[str]:
         away = [f"{path} cannot be reached or read" for path in self.catalogue.listing.unreachable]
-        return [
-            *away,
-            *(() if self.is_loading else self._current.sorting.sitters.problems.values()),
-        ]
+        unmet = self._current.sorting.sitters.problems.values()
+        return [*away, *(() if self.is_loading else unmet)]
 
     def notes(self) -> dict[str, list[str]]:
         return self.catalogue.notes()

@@ -48,6 +48,8 @@ class Report:
     inputs: list[Input] = field(default_factory=list)
     notes: dict[str, list[str]] = field(default_factory=dict)
     """Names under a heading, such as the rows of a table that match no file."""
+    is_unchanged: bool = False
+    """True if the pictures were already there, just as they would have been made."""
 
     @property
     def set_aside(self) -> list[Input]:

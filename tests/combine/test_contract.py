@@ -7,7 +7,7 @@ import pytest
 from exhibit.combine import bands
 from exhibit.combine.groupings import GROUPINGS
 from exhibit.combine.methods import METHODS, median, unique
-from exhibit.studio import scratch, tallies
+from exhibit.studio import scratch
 from tests.combine.layered import composites, folder_of, noise, scenes
 
 ELSEWHERE = {"spectrum", "reconstruct", "transfer"}
@@ -99,7 +99,7 @@ def test_it_repeats_and_bands_on_scratch_change_nothing(tmp_path, work, monkeypa
     monkeypatch.setattr(bands, "BAND_PIXELS", 9000)
     monkeypatch.setattr(unique, "_BAND_PIXELS", 9000)
     monkeypatch.setattr(median, "_BLOCK_BYTES", 100_000)
-    monkeypatch.setattr(tallies, "COPIED_SUMS", 0)
+    monkeypatch.setattr("exhibit.studio.workers.Workers.copied_sums", 0)
     monkeypatch.setattr(scratch, "MEMORY_FOR_CANVASES", 0)
     assert np.abs(whole - colours(folder, work)).max() < 0.002
 

@@ -3,7 +3,6 @@
 import itertools
 import tempfile
 import threading
-from collections import Counter
 from pathlib import Path
 
 import cv2
@@ -15,7 +14,6 @@ from hypothesis import strategies as st
 from exhibit import Studio
 from exhibit.combine.methods.median import Median
 from exhibit.core.errors import ExhibitError
-from exhibit.sources.formats import ImageFile
 from exhibit.studio import tallies
 from exhibit.studio.workers import Workers
 from tests.combine.layered import composites, folder_of, picture, save, scenes, show_of
@@ -80,18 +78,6 @@ def test_any_history_settles_on_the_pictures_of_a_fresh_start(changes, in_place)
         with Studio(show) as fresh:
             fresh.settle("all")
             assert found == on_the_wall(fresh)
-
-
-@pytest.fixture
-def decoded(monkeypatch):
-    counts, decode = Counter(), ImageFile._decode
-
-    def counted(image, halvings):
-        counts[image.path.name] += 1
-        return decode(image, halvings)
-
-    monkeypatch.setattr(ImageFile, "_decode", counted)
-    return counts
 
 
 def test_ten_works_read_each_image_once(tmp_path, decoded):

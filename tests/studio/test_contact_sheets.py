@@ -52,7 +52,7 @@ def test_the_last_sheet_opens_without_its_folder_and_a_damaged_one_is_made_again
 
 
 def test_old_sheets_make_room(tmp_path, shelf, monkeypatch):
-    monkeypatch.setattr(contact_sheets, "MAX_SHEET_BYTES", 0)
+    monkeypatch.setattr("exhibit.store.bulk.MAX_FOLDER_BYTES", 0)
     for number in range(3):
         sheet_of(write_scenes(tmp_path / "in", [number]))
     assert len(list(shelf.iterdir())) == 1

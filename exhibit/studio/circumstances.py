@@ -1,0 +1,45 @@
+"""Tells, without decoding an image, whether a studio would make the same pictures again."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from exhibit.core.names import split_index
+from exhibit.show.model import Show
+from exhibit.sources.survey import digest_of
+from exhibit.store.cache import code_version, fingerprint
+from exhibit.studio.collection import Collection
+from exhibit.studio.studio import Studio
+
+
+def circumstances(studio: Studio, *files: Path) -> str | None:
+    """A hash of all that decides the pictures, and of `files`. None if time or a camera does."""
+    show = studio.show
+    names = list(dict.fromkeys(name for work in studio.works for name in show.series_of(work)))
+    is_timed = any(work.where.is_timed for work in show.works.values())
+    if is_timed or any(show.series[name].camera for name in names):
+        return None
+    held = []
+    for name in names:
+        collection = studio.collection(name)
+        assert isinstance(collection, Collection)
+        if (contents := collection.contents()) is None:
+            return None
+        held.append(contents)
+    others = [_digest(file) for file in (*files, *_other_files(show))]
+    recipe = repr(show), repr(show.written), str(show.file), str(show.folder), studio.works
+    return fingerprint((code_version(""), recipe, held, others))
+
+
+def _other_files(show: Show) -> Iterator[Path]:
+    named = [show.display.font, *(series.metadata for series in show.series.values())]
+    for work in show.works.values():
+        sitters = (each for each in work.method.sitters() if isinstance(each, str))
+        named += [Path(split_index(sitter)[0]) for sitter in sitters]
+    return (show.path(path) for path in named if path)
+
+
+def _digest(file: Path) -> str | None:
+    with suppress(OSError):
+        return digest_of(file) if file.is_file() else None
+    return None
