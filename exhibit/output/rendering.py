@@ -12,7 +12,7 @@ from typing import Any
 from exhibit.core.errors import ExhibitError, Mistake
 from exhibit.core.geometry import Array
 from exhibit.core.units import Size
-from exhibit.finish.layouts import Grid
+from exhibit.finish.layouts.grid import Grid
 from exhibit.output.destination import StillNames, check_free, format_of
 from exhibit.output.stills import Still, check_print
 from exhibit.output.unchanged import Rendered, unless_unchanged

@@ -2,10 +2,10 @@
 
 import math
 
+from exhibit.core.limits import MAX_SIDE
 from exhibit.core.units import Size, fitted
 
 MOST_PIXELS = 50_000_000  # a 600 dpi scan of a large page, or a full-frame camera's picture
-_MOST_SIDE = 32_000  # OpenCV's warps stop at 32,767
 _ALWAYS_DRAWN = 512  # heights up to this are layered as asked
 _FOR_PRINTS = 1200  # the least height that is enlarged more than twice
 _OVERSAMPLING = 1.5  # layering more finely than this, over the sources' own detail, adds nothing
@@ -19,7 +19,7 @@ def working_canvas(size: Size, detail: float) -> Size:
     enough = 2 ** math.ceil(math.log2(_OVERSAMPLING * detail))
     enough = max(enough, _ALWAYS_DRAWN, min(size[1] // 2, _FOR_PRINTS))
     affordable = max(math.ceil(detail), math.sqrt(_OVERSAMPLED_PIXELS / aspect))
-    height = int(min(enough, affordable, math.sqrt(MOST_PIXELS / aspect), _MOST_SIDE))
-    if size[1] <= height and size[0] <= _MOST_SIDE:
+    height = int(min(enough, affordable, math.sqrt(MOST_PIXELS / aspect), MAX_SIDE))
+    if size[1] <= height and size[0] <= MAX_SIDE:
         return size
-    return fitted(aspect, (min(size[0], _MOST_SIDE), height))
+    return fitted(aspect, (min(size[0], MAX_SIDE), height))

@@ -9,9 +9,10 @@ from exhibit.core.picture import Patch, Picture, Plate, dithered
 from exhibit.core.units import Size, fitted
 from exhibit.finish import Finish
 from exhibit.finish.finish import Means
-from exhibit.finish.layouts import Layout, Row
+from exhibit.finish.layouts import Layout
 from exhibit.finish.layouts.layout import Cell
 from exhibit.finish.layouts.mount import Mount
+from exhibit.finish.layouts.row import Row
 from exhibit.show.captions import filled
 from exhibit.show.model import Show
 from exhibit.studio.supply import Standing

@@ -6,6 +6,7 @@ from typing import Any
 
 from exhibit.combine.member import sample_of
 from exhibit.core.errors import Mistake
+from exhibit.core.limits import MAX_GROUPS
 from exhibit.show.model import Work
 from exhibit.studio.aligning import Frame
 from exhibit.studio.brief import Brief
@@ -13,7 +14,6 @@ from exhibit.studio.item import Item, Member
 from exhibit.studio.sitters import Sitters
 from exhibit.studio.tallies import Wanted
 
-MAX_GROUPS = 400  # in one work: a picture for every day of the year
 _VALUE = frozenset({"value"})
 
 Name = tuple[str, str]
