@@ -1,13 +1,15 @@
 """The window: frames go out, key presses and touches come in."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from exhibit.core import system
 from exhibit.core.errors import NoScreen
 from exhibit.core.geometry import Array
+from exhibit.core.pixels import size_of
 from exhibit.core.units import Size
+from exhibit.stage.box import Box
 from exhibit.stage.controls import CLOSE, DRAG, TOUCH, Press
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -59,13 +61,14 @@ class Window:
     def size(self) -> Size:
         return pygame.display.get_window_size()
 
-    def show(self, frame: Array) -> None:
-        image = pygame.image.frombuffer(frame.data, frame.shape[1::-1], "BGRA")
-        image.set_alpha(None)  # a plain copy, with no blending
-        if surface := pygame.display.get_surface():
-            surface.blit(image, (0, 0))
-        pygame.display.flip()
-        self.needs_redraw = False
+    def show(self, frame: Array, changed: Sequence[Box]) -> None:
+        """Sends the screen only what has changed, unless it needs all."""
+        if self.needs_redraw:
+            changed, self.needs_redraw = [Box(0, 0, *size_of(frame))], False
+        if changed and (surface := pygame.display.get_surface()):
+            image = pygame.image.frombuffer(frame.data, size_of(frame), "BGRA")
+            image.set_alpha(None)  # a plain copy, with no blending
+            pygame.display.update([surface.blit(image, box, box) for box in changed])
 
     def close(self) -> None:
         pygame.display.quit()

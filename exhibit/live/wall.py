@@ -136,8 +136,7 @@ class Wall:
                 shot = self._director.at(now, datetime.now())
                 self._ask()
                 changed = self._compositor.show(shot, now, self._director.notice())
-                if changed or self._window.needs_redraw:
-                    self._window.show(self._compositor.frame)
+                self._window.show(self._compositor.frame, changed)
                 if shot.start < now < shot.start + shot.fade:
                     self._fade_times.append(now - last)
                 self._frames += 1

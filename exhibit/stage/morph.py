@@ -16,11 +16,12 @@ from exhibit.core.geometry import Array
 from exhibit.core.picture import Picture
 from exhibit.core.pixels import size_of
 from exhibit.core.placement import Spline
+from exhibit.stage.blending import blend, in_bands
 
 _NODES = 96
 _KEY_STEP = 1.5  # pixels that a feature may move between keyframes without doubling
 _KEY_RATE = 6  # keyframes a second, at most
-_STRIP = 32  # rows
+_STRIP = 32  # rows, so that the work stays in the processor's cache
 _ROUNDS = 8  # of inverting; what error is left only shifts a smooth flow
 
 
@@ -76,7 +77,7 @@ class Morph:
         self._keys = {n: key for n, key in self._keys.items() if n >= number}
         # At the very start the next keyframe has no weight, so two frames can share its cost.
         before, after = self._key(number, 1), self._key(number + 1, 1 if part else 0.5)
-        cv2.addWeighted(before, 1 - part, after, part, 0, dst=into)
+        blend(before, after, part, into)
         if part:
             self._key(number + 2, part)
 
@@ -103,11 +104,15 @@ class _Keyframe:
 
     def paint(self, pictures: tuple[Array, Array], down_to: int) -> None:
         here = node_pixels(size_of(self.pixels))
-        while self.painted < down_to:
-            rows = slice(self.painted, self.painted + _STRIP)
-            first, second = (
-                remapped(picture, cv2.scaleAdd(self.moves[rows], way, here[rows]))
-                for picture, way in zip(pictures, (-self.mix, 1 - self.mix), strict=True)
-            )
-            cv2.addWeighted(first, 1 - self.mix, second, self.mix, 0, dst=self.pixels[rows])
-            self.painted += _STRIP
+
+        def band(rows: slice) -> None:
+            for top in range(rows.start, rows.stop, _STRIP):
+                strip = slice(top, min(top + _STRIP, rows.stop))
+                first, second = (
+                    remapped(picture, cv2.scaleAdd(self.moves[strip], way, here[strip]))
+                    for picture, way in zip(pictures, (-self.mix, 1 - self.mix), strict=True)
+                )
+                cv2.addWeighted(first, 1 - self.mix, second, self.mix, 0, dst=self.pixels[strip])
+
+        in_bands(band, range(self.painted, down_to), self.pixels)
+        self.painted = max(self.painted, down_to)

@@ -11,6 +11,7 @@ from exhibit.core.pixels import size_of
 from exhibit.core.units import Size, fitted
 from exhibit.finish.lettering import Lettering
 from exhibit.show.model import Show
+from exhibit.stage.box import Box
 from exhibit.stage.morph import Form
 
 # As fractions of the screen's shorter side.
@@ -29,6 +30,10 @@ class Tile:
     x: int
     y: int
     pixels: Array
+
+    @property
+    def box(self) -> Box:
+        return Box(self.x, self.y, *size_of(self.pixels))
 
 
 @dataclass(frozen=True, eq=False)

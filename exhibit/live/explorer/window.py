@@ -64,8 +64,7 @@ class ExplorerWindow:
                         end = min(end, now + self._seconds) if message.is_ready else end
                 if explorer.starts > _FAILED_STARTS:
                     raise ExhibitError("the explorer keeps stopping. The lines above say why")
-                if compositor.show(shot, now) or window.needs_redraw:
-                    window.show(compositor.frame)
+                window.show(compositor.frame, compositor.show(shot, now))
                 time.sleep(_PAUSE)
         finally:
             window.close()

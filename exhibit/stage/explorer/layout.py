@@ -1,9 +1,7 @@
 """Where things go: strips of single images, the picture, and a panel of controls."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from exhibit.core.units import Size, fitted
+from exhibit.stage.box import Box
 from exhibit.stage.slides import Screen
 
 # Fractions of the screen's shorter side.
@@ -12,33 +10,6 @@ _STRIP = 0.085
 _STRIP_GAP = 0.012
 _PANEL_HEIGHT, _PANEL_WIDTH = 0.91, 0.6
 _PANEL_SHARE = 0.42  # of the screen's longer side, at most
-
-
-class Box(NamedTuple):
-    x: int
-    y: int
-    width: int
-    height: int
-
-    @property
-    def size(self) -> Size:
-        return self.width, self.height
-
-    def holds(self, x: int, y: int) -> bool:
-        return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
-
-    def centring(self, size: Size) -> "Box":
-        return Box(
-            self.x + (self.width - size[0]) // 2, self.y + (self.height - size[1]) // 2, *size
-        )
-
-    def cells(self, columns: int, rows: int, gap: int) -> Iterator["Box"]:
-        """Row by row."""
-        across, down = (self.width + gap) / columns, (self.height + gap) / rows
-        size = max(1, int(across - gap)), max(1, int(down - gap))
-        for row in range(rows):
-            for column in range(columns):
-                yield Box(self.x + round(column * across), self.y + round(row * down), *size)
 
 
 class Layout:

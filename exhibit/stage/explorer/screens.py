@@ -16,10 +16,11 @@ from exhibit.core.pixels import size_of
 from exhibit.finish.lettering import Justify
 from exhibit.show.wording import Wording
 from exhibit.stage import controls
+from exhibit.stage.box import Box
 from exhibit.stage.controls import Press
 from exhibit.stage.explorer import marks
 from exhibit.stage.explorer.exploration import PALETTE, RADII, Action, Exploration, Tool
-from exhibit.stage.explorer.layout import Box, Layout
+from exhibit.stage.explorer.layout import Layout
 from exhibit.stage.explorer.previews import Previews
 from exhibit.stage.slides import Screen, Slide, Tile
 

@@ -49,11 +49,7 @@ class Panel:
     buttons: dict[str, Tile]
 
     def button_at(self, x: int, y: int) -> str | None:
-        for name, tile in self.buttons.items():
-            width, height = size_of(tile.pixels)
-            if 0 <= x - tile.x < width and 0 <= y - tile.y < height:
-                return name
-        return None
+        return next((name for name, tile in self.buttons.items() if tile.box.holds(x, y)), None)
 
 
 class Layout:
