@@ -1,17 +1,15 @@
 """Keeps one series of a playing show in step with its folders."""
 
-import logging
 import threading
 import time
 from datetime import datetime
 from pathlib import Path
 
 from exhibit.core.errors import ExhibitError, Vanished
+from exhibit.live.process import log
 from exhibit.live.status import SeriesStatus
 from exhibit.live.watch import Watch
 from exhibit.studio.supply import Supply
-
-log = logging.getLogger("exhibit")
 
 _STEP = 0.2  # seconds that a step should take: the longest that a newcomer waits its turn
 _HEAD_START = 2  # seconds

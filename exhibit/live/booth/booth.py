@@ -46,8 +46,9 @@ def run(link: Link, show: Show, series: str, data: DataFolder, size: Size) -> No
     photographer: Photographer
     if show.series[series].has_visitors:
         from exhibit.live.booth.portraits import Portraits
+        from exhibit.live.guard import ReportingGuard
 
-        photographer = Portraits(show, series, data)
+        photographer = Portraits(show, series, data, ReportingGuard(link))
     else:
         folder = show.series[series].images[0]
         assert isinstance(folder, Path)

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache, partial
 
 import cv2
 import numpy as np
@@ -25,6 +26,7 @@ from exhibit.sources.camera import Frame
 from exhibit.stage.kiosk.messages import Joined, Reflection, Sight, Take
 from exhibit.store.data import DataFolder
 from exhibit.studio.visitors import Guestbook
+from exhibit.studio.workshop import Guard
 
 _CANDIDATES = 1.5  # seconds before the end of the countdown, from which the best frame is taken
 _OPEN = 0.7  # of the widest that this visitor's eyes have been, as eyes differ
@@ -110,14 +112,16 @@ def _blended(front: Array, back: Array, weight: Array) -> Array:
 
 
 class Portraits:
-    def __init__(self, show: Show, series: str, data: DataFolder) -> None:
+    def __init__(
+        self, show: Show, series: str, data: DataFolder, guard: Guard | None = None
+    ) -> None:
         aligner = show.series[series].align
         assert isinstance(aligner, Face)
         self._aligner, self._guestbook = aligner, Guestbook(show, series, data)
         self._background = np.rint(np.multiply(show.display.background, 255)).astype(np.uint8)
         self._tracker = Tracker(min(aligner.max_turn, _MAX_TURN), aligner.min_size)
         space = show.series[series].face_space
-        self._reflecting = space and Reflecting(show, space, data)
+        self._reflecting = space and Reflecting(show, space, data, guard)
         self._candidates: deque[Candidate] = deque()
         self._widest: tuple[int | None, float] = None, 0
         self._target: Array | None = None
@@ -180,16 +184,15 @@ class Portraits:
         seen = self._view_matrix(reference.aspect) if self._box else placement.matrix
         between = _morph(seen, placement, chosen.face)
 
+        solitary = cache(partial(alone, pixels, chosen.face, chosen.others))
+
         def keep() -> Joined:
-            solitary = alone(pixels, chosen.face, chosen.others)
-            visit = secrets.token_hex(8)
-            ticket = self._guestbook.join(solitary, placement, order.answers, datetime.now(), visit)
+            visit, now = secrets.token_hex(8), datetime.now()
+            ticket = self._guestbook.join(solitary(), placement, order.answers, now, visit)
             return Joined(ticket.code, ticket.number, ticket.held)
 
         def reflect(size: Size) -> tuple[Reflection, ...]:
-            if not self._reflecting:
-                return ()
-            return self._reflecting.of(alone(pixels, chosen.face, chosen.others), portrait, size)
+            return self._reflecting.of(solitary(), portrait, size) if self._reflecting else ()
 
         return Taken(lambda part, size: self._mirrored(pixels, between(part), size), keep, reflect)
 

@@ -19,6 +19,7 @@ from exhibit.stage.kiosk.messages import Reflection
 from exhibit.stage.morph import Form
 from exhibit.store.data import DataFolder
 from exhibit.studio.mirror import Mirror, MirrorMaker
+from exhibit.studio.workshop import Guard
 
 _LOOK_EVERY = 60  # seconds, at the curated series
 
@@ -26,9 +27,11 @@ _LOOK_EVERY = 60  # seconds, at the curated series
 class Reflecting:
     """The space is fitted in the background. Until it is ready, a visit goes on without it."""
 
-    def __init__(self, show: Show, options: FaceSpace, data: DataFolder) -> None:
+    def __init__(
+        self, show: Show, options: FaceSpace, data: DataFolder, guard: Guard | None
+    ) -> None:
         self.mirror: Mirror | None = None
-        self._maker, self._series = MirrorMaker(show, options, data), options.series
+        self._maker, self._series = MirrorMaker(show, options, data, guard), options.series
         threading.Thread(target=self._follow, daemon=True).start()
 
     def of(self, pixels: Array, portrait: Portrait, box: Size) -> tuple[Reflection, ...]:
