@@ -50,6 +50,13 @@ def test_turn_zoom_and_perspective_are_recovered():
     assert worst_error(aligned(Features(), [shot(each) for each in cameras])[1], cameras) < 0.5
 
 
+def test_a_burst_is_registered_with_no_search_for_keypoints(monkeypatch):
+    monkeypatch.delattr(cv2, "SIFT_create")
+    start = shift(-300, -60)
+    cameras = [start, shift(4.3, -9) @ start, rotation(2.2) @ scale(1.01) @ start]
+    assert worst_error(aligned(Features(), [shot(each) for each in cameras])[1], cameras) < 0.2
+
+
 def test_a_pan_is_followed_beyond_the_first_view_whatever_the_order():
     cameras = [shift(-x, -50) for x in (0, 400, 100, 300, 200)]
     sources = [shot(each, caption=True) for each in cameras]

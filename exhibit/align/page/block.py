@@ -6,8 +6,8 @@ A box is left, top, right, bottom, in whole pixels, with right and bottom just o
 import cv2
 import numpy as np
 
-from exhibit.align.page.profiles import by_column, by_row, runs, smoothed
 from exhibit.align.page.skew import levelled, levelling
+from exhibit.align.profiles import by_column, by_row, runs, smoothed
 from exhibit.core.geometry import Array
 from exhibit.core.pixels import Raster, size_of
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from exhibit.align.page.block import row_activity
-from exhibit.align.page.profiles import by_row, by_strip, peaks, period, runs, smoothed, summit
 from exhibit.align.page.staves import find_staves, stave_ends
+from exhibit.align.profiles import by_row, by_strip, peaks, period, runs, smoothed, summit
 from exhibit.core.geometry import Array
 
 STATIONS = 12  # places along a row at which its height is measured

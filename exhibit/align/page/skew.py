@@ -8,7 +8,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from exhibit.align.page.profiles import by_strip, summit
+from exhibit.align.profiles import by_strip, summit
 from exhibit.core.geometry import Array, corners, moved, rotation, shift
 from exhibit.core.pixels import Raster, size_of
 from exhibit.core.units import Size

@@ -8,8 +8,8 @@ import numpy as np
 from exhibit.align.page.block import column_activity
 from exhibit.align.page.leaf import Leaf, read_leaf, read_print
 from exhibit.align.page.paper import SMALLEST, surface
-from exhibit.align.page.profiles import by_column, runs, smoothed
 from exhibit.align.page.skew import levelling
+from exhibit.align.profiles import by_column, runs, smoothed
 from exhibit.core.geometry import Array, shift
 from exhibit.core.pixels import Raster, as_grey, size_of
 from exhibit.core.units import Size

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from exhibit.align.page.profiles import by_row, peaks, period, runs, summit
+from exhibit.align.profiles import by_row, peaks, period, runs, summit
 from exhibit.core.geometry import Array
 
 LINES = np.arange(-2, 3)  # in spaces from the middle line

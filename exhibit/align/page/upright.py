@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from exhibit.align.page.profiles import by_strip
 from exhibit.align.page.rows import Rows
+from exhibit.align.profiles import by_strip
 from exhibit.core.geometry import Array
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from exhibit.align.scenes.link import Link, link
+from exhibit.align.scenes.link import Link, by_keypoints, by_texture
 from exhibit.align.scenes.motion import Motion
 from exhibit.align.scenes.view import Unpacked, View
 from exhibit.core.geometry import Array, moved
@@ -40,7 +40,7 @@ def largest_chain(views: Sequence[Unpacked], motion: Motion) -> Chain:
             continue
         others = [index for index in left if index != seed]
         alike = sorted(others, key=unlikeness[seed].__getitem__)[: RIVALS + 1]
-        if seed and not any(link(views[index], views[seed], motion) for index in alike):
+        if seed and not any(joined(views[n], [(views[seed], np.eye(3))], motion) for n in alike):
             continue
         chain = _grown(views, seed, others, unlikeness, motion)
         best = max(best, chain, key=lambda each: len(each.matrices))
@@ -71,13 +71,14 @@ def joined(view: Unpacked, keys: Sequence[Key], motion: Motion) -> Link | None:
     """Links a view to the first key if it firmly can, since errors add up along a chain."""
     anchor, *others = keys
     others.sort(key=lambda key: _unlikeness(view.view, key[0].view))
-    best = None
-    for attempts, (key, onward) in enumerate([anchor, *others]):
-        if best and (best.strength >= 1 or attempts > RIVALS):
-            break
-        found = link(view, key, motion)
-        if found and (not best or found.strength > best.strength):
-            best = Link(onward @ found.matrix, found.strength)
+    best, hopeful = None, [anchor, *others]
+    for link in (by_texture, by_keypoints):  # once a key is known to match, only it is tried again
+        for attempts, (key, onward) in enumerate(hopeful):
+            if best and (best.strength >= 1 or attempts > RIVALS):
+                break
+            found = link(view, key, motion)
+            if found and (not best or found.strength > best.strength):
+                best, hopeful = Link(onward @ found.matrix, found.strength), [(key, onward)]
     return best
 
 

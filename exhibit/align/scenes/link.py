@@ -1,4 +1,4 @@
-"""Matches one view to another: by keypoints, or where too few survive, by texture."""
+"""Matches one view to another: by texture, or where the camera has moved far, by keypoints."""
 
 from dataclasses import dataclass
 
@@ -13,9 +13,9 @@ from exhibit.align.scenes.motion import (
     plausible,
     simplest,
 )
-from exhibit.align.scenes.texture import likely_motion, tile_matches
+from exhibit.align.scenes.texture import REACH, likely_motion, tile_matches
 from exhibit.align.scenes.view import Unpacked
-from exhibit.core.geometry import Array
+from exhibit.core.geometry import Array, corners, moved
 
 TOLERANCE = 1.3  # thumbnail pixels
 RATIO = 0.85  # of the distances to the nearest descriptor and the next (Lowe, 2004)
@@ -24,6 +24,7 @@ FIRM_CELLS = 40
 FEWEST_CELLS = 14
 SMALLEST_SPREAD = 0.08  # of a view's area
 FIRM_TILES = 0.6  # the share of tiles that agree
+CLEAR_TILES = 0.9  # nothing in the scene has changed
 FEWEST_TILES = 0.25  # between unrelated pictures, about a tenth agree
 FEWEST_TILE_COUNT = 14
 # How many times over a term of the motion must earn its place.
@@ -40,36 +41,44 @@ class Link:
     """From 1 up, the link is firm and no better one need be sought."""
 
 
-def link(view: Unpacked, key: Unpacked, motion: Motion) -> Link | None:
-    """How `view` lies on `key`, or None if they are not seen to show the same place."""
+def by_texture(view: Unpacked, key: Unpacked, motion: Motion) -> Link | None:
+    """How `view` lies on `key`, if it has only shifted and turned a little."""
+    guess = likely_motion(view, key)
+    if guess is None or not (found := _refined(view, key, guess, motion)):
+        return None
+    # Tiles that the guess put out of reach come within it, the second time.
+    drift = misfit(found.matrix, corners(view.size), moved(guess, corners(view.size))).max()
+    return (drift > REACH / 2 and _refined(view, key, found.matrix, motion)) or found
+
+
+def by_keypoints(view: Unpacked, key: Unpacked, motion: Motion) -> Link | None:
+    """How `view` lies on `key` after any move of the camera. It costs several times as much."""
     points, targets = _keypoint_matches(view, key)
     guess, cells = _agreement(points, targets, view, key)
-    if guess is not None and cells >= FEWEST_CELLS:
-        matrix = _fitted(guess, points, targets, view, motion, KEYPOINT_DOUBT)
-        firm = cells >= FIRM_CELLS
-        # Keypoints crowd where the contrast is; tiles also hold the quiet corners in place.
-        refined = _by_texture(view, key, guess, motion, FIRM_DOUBT if firm else FAINT_DOUBT)
-        if refined and (not firm or refined.strength >= 1):
-            return Link(refined.matrix, max(refined.strength, cells / FIRM_CELLS))
-        return Link(matrix, cells / FIRM_CELLS)
-    found = None if guess is None else _by_texture(view, key, guess, motion, FAINT_DOUBT)
-    if not found and (guess := likely_motion(view, key)) is not None:
-        found = _by_texture(view, key, guess, motion, FAINT_DOUBT)
-    return found
+    if guess is None:
+        return None
+    # Keypoints crowd where the contrast is; tiles also hold the quiet corners in place.
+    refined = _refined(view, key, guess, motion, trusted=cells >= FIRM_CELLS)
+    if cells < FEWEST_CELLS:
+        return refined
+    if refined and (cells < FIRM_CELLS or refined.strength >= 1):
+        return Link(refined.matrix, max(refined.strength, cells / FIRM_CELLS))
+    return Link(_fitted(guess, points, targets, view, motion, KEYPOINT_DOUBT), cells / FIRM_CELLS)
 
 
 def _keypoint_matches(view: Unpacked, key: Unpacked) -> tuple[Array, Array]:
     """Distinct matches, the closest first, with no point used twice."""
-    if min(len(view.descriptors), len(key.descriptors)) < FEWEST_MATCHES:
+    (points, ours), (targets, theirs) = view.keypoints, key.keypoints
+    if min(len(points), len(targets)) < FEWEST_MATCHES:
         return np.empty((0, 2)), np.empty((0, 2))
-    likeness = view.descriptors @ key.descriptors.T
+    likeness = ours @ theirs.T
     rows, nearest = np.arange(len(likeness)), likeness.argmax(axis=1)
     distance = 1 - likeness[rows, nearest]  # half the squared distance
     likeness[rows, nearest] = -1
     kept = rows[distance < RATIO**2 * (1 - likeness.max(axis=1))]
     kept = kept[np.argsort(distance[kept], kind="stable")]
-    kept = kept[_one_to_a_cell(key.view.points[nearest[kept]], 1)]
-    return view.view.points[kept].astype(float), key.view.points[nearest[kept]].astype(float)
+    kept = kept[_one_to_a_cell(targets[nearest[kept]], 1)]
+    return points[kept], targets[nearest[kept]]
 
 
 def _one_to_a_cell(points: Array, cell: float) -> Array:
@@ -104,8 +113,8 @@ def _spread(points: Array, view: Unpacked) -> float:
     return float(cv2.contourArea(cv2.convexHull(points.astype(np.float32))) / np.prod(view.size))
 
 
-def _by_texture(
-    view: Unpacked, key: Unpacked, guess: Array, motion: Motion, doubt: float
+def _refined(
+    view: Unpacked, key: Unpacked, guess: Array, motion: Motion, trusted: bool = False
 ) -> Link | None:
     """Checks and refines a guess, tile by tile."""
     points, targets = tile_matches(view, key, guess)
@@ -118,6 +127,8 @@ def _by_texture(
         agreeing = int((misfit(matrix, points[inner], targets[inner]) < TOLERANCE).sum())
         if agreeing >= max(FEWEST_TILE_COUNT, share * inner.sum()):
             strength = min(agreeing / inner.sum() / FIRM_TILES, agreeing / FIRM_CELLS)
+            clear = trusted or agreeing >= CLEAR_TILES * inner.sum()
+            doubt = FIRM_DOUBT if clear else FAINT_DOUBT
             return Link(_fitted(matrix, points, targets, view, motion, doubt), float(strength))
     return None
 
@@ -130,8 +141,11 @@ def _fitted(
     points, targets = points[scene], targets[scene]
     agree = misfit(matrix, points, targets) < TOLERANCE
     for _ in range(3):
-        errors = misfit(simplest(points[agree], targets[agree], "auto", doubt), points, targets)
+        fitted = simplest(points[agree], targets[agree], "auto", doubt)
+        errors = misfit(fitted, points, targets)
         close = errors <= np.clip(3 * np.median(errors[agree]), TOLERANCE / 4, TOLERANCE)
-        agree = close if close.sum() >= FEWEST_MATCHES else agree
+        if close.sum() < FEWEST_MATCHES or np.array_equal(close, agree):
+            break
+        agree = close
     refitted = simplest(points[agree], targets[agree], motion, doubt)
     return refitted if plausible(refitted, view.size) else matrix

@@ -1,5 +1,6 @@
 """The simplest camera motion that explains a set of matched points."""
 
+import math
 from collections.abc import Callable
 from typing import Literal
 
@@ -48,9 +49,11 @@ _FITS: dict[Motion, tuple[int, Callable[[Array, Array], Array]]] = {
 
 def misfit(matrix: Array, points: Array, targets: Array) -> Array:
     """How far each match is from a motion, in the pixels of whichever view is coarser."""
-    carried = moved(matrix, points)
-    zoom = np.sqrt(carried.var(axis=0).sum() / max(points.var(axis=0).sum(), 1e-9))
-    return np.linalg.norm(carried - targets, axis=1) / max(1, zoom)
+    if not len(points):
+        return np.empty(0)
+    start, carried = points[:, None], cv2.perspectiveTransform(points[:, None], matrix)
+    before, after = (math.hypot(*cv2.meanStdDev(each)[1].flat) for each in (start, carried))
+    return np.hypot(*(carried[:, 0] - targets).T) / max(1, after / max(before, 1e-4))
 
 
 def consensus(points: Array, targets: Array, tolerance: float, *, free: bool) -> Array | None:

@@ -2,13 +2,17 @@
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
+from exhibit.align.profiles import summit
 from exhibit.align.scenes.view import THUMBNAIL_SIDE, Unpacked
 from exhibit.core.geometry import Array, moved, resized, rotation, shift
 
-TURNS = np.linspace(-9, 9, 13)  # degrees; a step moves the edge of a halved thumbnail by 2 pixels
+# Degrees, the smallest first. A step moves the edge of a halved thumbnail by 2 pixels.
+TURNS = sorted(np.linspace(-9, 9, 13), key=abs)
 FIELD = THUMBNAIL_SIDE * 16 // 27  # a halved thumbnail and some room to shift, quick to transform
 SMALLEST_PEAK = 5  # standard deviations; the highest of so many chance peaks is about 4.5
+CLEAR_PEAK = 12  # no wrong turn gives one so high
 TILE = 40  # thumbnail pixels
 TILE_STEP = 30
 REACH = 7
@@ -36,6 +40,8 @@ def likely_motion(view: Unpacked, key: Unpacked) -> Array | None:
         if (height := peak / (cv2.meanStdDev(scores)[1].item() + 1e-9)) > highest:
             offset = (at + half) % field - half
             best, highest = resized(2) @ shift(*offset) @ turn @ resized(0.5), height
+        if highest >= CLEAR_PEAK:
+            break
     return best
 
 
@@ -48,32 +54,34 @@ def _halved(view: Unpacked) -> Array:
 
 def tile_matches(view: Unpacked, key: Unpacked, guess: Array) -> tuple[Array, Array]:
     """Where each tile of `view` best fits `key`, near where a guess puts it."""
-    warped = cv2.warpPerspective(view.texture, guess, key.size)
     back, span = np.linalg.inv(guess), TILE + 2 * REACH
     xs, ys = (
         np.arange((side - span) % TILE_STEP // 2, side - span + 1, TILE_STEP) for side in key.size
     )
     origins = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     seen = moved(back, origins[:, None] + REACH + [[0, 0], [TILE, 0], [0, TILE], [TILE, TILE]])
-    centres, steps = [], []
-    for x, y in origins[((seen >= 0) & (seen <= view.size)).all(axis=(1, 2))]:
-        tile = warped[y + REACH : y + REACH + TILE, x + REACH : x + REACH + TILE]
-        around = key.texture[y : y + span, x : x + span]
-        if min(cv2.meanStdDev(each)[1].item() for each in (tile, around)) > FAINTEST_TILE:
-            centres.append((x, y))
-            steps.append(_peak(cv2.matchTemplate(around, tile, cv2.TM_CCORR)) - REACH)
-    middles = np.reshape(centres, (-1, 2)) + (span - 1) / 2
-    return moved(back, middles), middles + np.reshape(steps, (-1, 2))
+    origins = origins[((seen >= 0) & (seen <= view.size)).all(axis=(1, 2))]
+    if not len(origins):
+        return np.empty((0, 2)), np.empty((0, 2))
+    tiles = _squares(cv2.warpPerspective(view.texture, guess, key.size), origins + REACH, TILE)
+    around = _squares(key.texture, origins, span)
+    textured = np.minimum(_contrast(tiles), _contrast(around)) > FAINTEST_TILE
+    scores = [cv2.matchTemplate(around[n], tiles[n], cv2.TM_CCORR) for n in textured.nonzero()[0]]
+    middles = origins[textured] + (span - 1) / 2
+    steps = _peaks(np.reshape(scores, (-1, 2 * REACH + 1, 2 * REACH + 1))) - REACH
+    return moved(back, middles), middles + steps
 
 
-def _peak(scores: Array) -> Array:
-    """The position of the highest score, between pixels."""
-    x, y = cv2.minMaxLoc(scores)[3]
+def _squares(plane: Array, origins: Array, side: int) -> Array:
+    return sliding_window_view(plane, (side, side))[origins[:, 1], origins[:, 0]]
 
-    def between(line: Array, at: int) -> float:
-        if not 0 < at < len(line) - 1:
-            return at
-        before, top, after = line[at - 1 : at + 2].tolist()
-        return float(at + (after - before) / (2 * (2 * top - before - after) + 1e-9))
 
-    return np.array([between(scores[y], x), between(scores[:, x], y)])
+def _contrast(squares: Array) -> Array:
+    return np.sqrt(np.einsum("nyx,nyx->n", squares, squares) / squares[0].size)
+
+
+def _peaks(scores: Array) -> Array:
+    """The x and y of the highest score of each square, between pixels."""
+    each = np.arange(len(scores))
+    ys, xs = np.divmod(scores.reshape(-1, scores.shape[2] ** 2).argmax(axis=1), scores.shape[2])
+    return np.column_stack([summit(scores[each, ys]), summit(scores[each, :, xs])])

@@ -1,4 +1,4 @@
-"""Ink summed along rows or columns, and the features of such a curve."""
+"""An image summed along rows or columns, and the features of such a curve."""
 
 import cv2
 import numpy as np
