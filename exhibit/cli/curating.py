@@ -1,18 +1,18 @@
 """The curator's commands: from a folder to a show that is ready to hang."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from exhibit.cli.arguments import DataFolder, ShowFile
+import exhibit
+from exhibit.cli.arguments import DataFolder, OutputFolder, ShowFile, Works
 from exhibit.cli.terminal import counted, progress_bars, say
-from exhibit.core.errors import ExhibitError, Mistake
+from exhibit.core.errors import Mistake
 
 commands = typer.Typer()
-
-Folder = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")]
 
 _KINDS = {
     "faces": "portraits",
@@ -24,21 +24,9 @@ _KINDS = {
 }
 
 
-def work_names(context: typer.Context, incomplete: str) -> list[str]:
-    """For shell completion: the works of the show that is already typed."""
-    from exhibit.show.loading import load_show
-
-    try:
-        works = load_show(context.params.get("show") or "").works
-    except (ExhibitError, OSError):
-        return []
-    return [name for name in works if name.startswith(incomplete)]
-
-
-Works = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[WORK]...", help="Default: every work.", autocompletion=work_names),
-]
+def _typed(path: Path) -> str:
+    """For a command to copy. Double quotes are the ones that every system's shell takes."""
+    return str(path) if re.fullmatch(r"[\w./:+-]+", path.as_posix()) else f'"{path}"'
 
 
 @commands.command()
@@ -54,12 +42,8 @@ def new(
 
     Example: exhibit new portraits -o autumn.yaml
     """
-    import shlex
-
-    from exhibit.curate.drafting import new
-
     with progress_bars() as progress:
-        draft = new(folder, output, progress=progress)
+        draft = exhibit.new(folder, output, progress=progress)
     for name, held in draft.holdings.items():
         found = [
             f"{held.count:,} {'pages of music' if held.is_score else _KINDS[held.kind]}",
@@ -70,7 +54,7 @@ def new(
         say(f"{name}: {', '.join(found)}", sys.stdout)
         for reason in held.unread:
             say(f"Not read: {reason}")
-    typed = shlex.quote(str(output))
+    typed = _typed(output)
     say(
         f"Wrote {output}, with the works {', '.join(draft.show.works)}. Next:\n"
         f"  exhibit proof {typed} -o proof\n  exhibit play {typed}",
@@ -84,10 +68,8 @@ def check(show: ShowFile, data: DataFolder = None) -> None:
 
     Example: exhibit check autumn.yaml
     """
-    from exhibit.curate.checking import check
-
     with progress_bars() as progress:
-        findings = check(show, data=data, progress=progress)
+        findings = exhibit.check(show, data=data, progress=progress)
     for note in findings.notes:
         say(note, sys.stdout)
     for warning in findings.warnings:
@@ -99,15 +81,15 @@ def check(show: ShowFile, data: DataFolder = None) -> None:
 
 
 @commands.command()
-def proof(show: ShowFile, output: Folder, works: Works = None, data: DataFolder = None) -> None:
+def proof(
+    show: ShowFile, output: OutputFolder, works: Works = None, data: DataFolder = None
+) -> None:
     """Write one web page of a show's pictures, members, audit and wall labels.
 
     Example: exhibit proof autumn.yaml -o proof
     """
-    from exhibit.curate.proof import proof
-
     with progress_bars() as progress:
-        report = proof(show, output, works or (), data=data, progress=progress)
+        report = exhibit.proof(show, output, works or (), data=data, progress=progress)
     pictures = counted(len(report.pictures), "picture")
     if report.set_aside:
         pictures += f", and {counted(len(report.set_aside), 'image')} set aside"
@@ -117,7 +99,7 @@ def proof(show: ShowFile, output: Folder, works: Works = None, data: DataFolder 
 @commands.command()
 def prototypes(
     show: ShowFile,
-    output: Folder,
+    output: OutputFolder,
     works: Works = None,
     size: Annotated[str, typer.Option(metavar="WxH", help="The arrays fit within it.")] = "512x512",
     data: DataFolder = None,
@@ -126,26 +108,24 @@ def prototypes(
 
     Example: exhibit prototypes autumn.yaml modes -o priors
     """
-    from exhibit.curate.arrays import prototypes
-
     with progress_bars() as progress:
-        made = prototypes(show, output, works or (), size=size, data=data, progress=progress)
+        made = exhibit.prototypes(
+            show, output, works or (), size=size, data=data, progress=progress
+        )
     for name, arrays in made.items():
         say(f"Wrote {arrays.file}: {name}, in {counted(len(arrays.count), 'group')}", sys.stdout)
 
 
 @commands.command()
-def pack(show: ShowFile, output: Folder, data: DataFolder = None) -> None:
+def pack(show: ShowFile, output: OutputFolder, data: DataFolder = None) -> None:
     """Gather a show, its images, tables and font into one folder, for the gallery's machine.
 
     Example: exhibit pack autumn.yaml -o /media/stick/autumn
     """
-    from exhibit.curate.packing import pack
-
     with progress_bars() as progress:
-        packed = pack(show, output, data=data, progress=progress)
+        packed = exhibit.pack(show, output, data=data, progress=progress)
     size = f"{counted(packed.files, 'file')}, {packed.bytes / 1e6:,.1f} MB"
-    say(f"Packed {size}. Play it with: exhibit play {packed.show}", sys.stdout)
+    say(f"Packed {size}. Play it with: exhibit play {_typed(packed.show)}", sys.stdout)
     for note in packed.notes:
         say(note)
 

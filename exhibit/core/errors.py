@@ -1,6 +1,5 @@
 """Failures that are told to the user in plain words, never as a traceback."""
 
-import difflib
 from collections.abc import Iterable
 
 
@@ -30,6 +29,8 @@ class Vanished(ExhibitError):
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or lists them when none is near."""
+    import difflib
+
     spellings = {option.casefold(): option for option in known}
     if nearest := difflib.get_close_matches(word.casefold(), spellings, n=1):
         return f"Did you mean '{spellings[nearest[0]]}'?"

@@ -20,7 +20,7 @@ def shift(x: float, y: float) -> Array:
 
 
 def scale(x: float, y: float | None = None) -> Array:
-    return np.diag([x, x if y is None else y, 1.0])
+    return np.array([[x, 0, 0], [0, x if y is None else y, 0], [0, 0, 1]], float)
 
 
 def rotation(degrees: float) -> Array:
@@ -31,12 +31,14 @@ def rotation(degrees: float) -> Array:
 
 def resized(x: float, y: float | None = None) -> Array:
     """From an image's pixels to those of a copy resized by these factors."""
-    return shift(-0.5, -0.5) @ scale(x, y) @ shift(0.5, 0.5)
+    y = x if y is None else y
+    return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]], float)
 
 
 def to_canvas(size: tuple[float, float]) -> Array:
     """From the pixels of an image of this size to a canvas that it fills."""
-    return scale(1 / size[0], 1 / size[1]) @ shift(0.5, 0.5)
+    x, y = 1 / size[0], 1 / size[1]
+    return np.array([[x, 0, x / 2], [0, y, y / 2], [0, 0, 1]])
 
 
 def moved(matrix: Array, points: ArrayLike) -> Array:

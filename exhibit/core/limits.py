@@ -11,10 +11,11 @@ MAX_CANVAS_SIDE = 65_000  # JPEG stops at 65,500
 MAX_SCREEN_PIXELS = 100_000_000  # three 8K screens
 MAX_ASPECT = 20
 
-MAX_SHOW_BYTES = 2_000_000  # 20,000 overrides
+MAX_SHOW_BYTES = 2_000_000
 MAX_SHOW_VALUES = 200_000
 MAX_SHOW_DEPTH = 30
 MAX_VALUE_LENGTH = 10_000  # characters: four pages of wall text
+MAX_WORKS = 2000  # and as many series, and entries in the playlist
 MAX_NAME_FIELDS = 12
 MAX_BINS = 100
 MAX_GROUPS = 400  # in one work: a picture for every day of the year

@@ -58,38 +58,52 @@ class FileNames:
         for file in files:
             for name in {folded(file.name), folded(file.stem)}:
                 self._by_name[name].append(file)
+        self._by_folder: dict[tuple[str, ...], dict[str, list[Path]]] = {}
 
     def find(self, written: str, base: Path) -> list[Path]:
         """The files whose paths end most like the one written. More than one is a tie."""
         written = written.strip().replace("\\", "/")
         name = written.rpartition("/")[2]
-        found = self._by_name.get(folded(name)) or self._by_name.get(folded(split_index(name)[0]))
-        if not found or (len(found) == 1 and name == written):
-            return found or []
+        key = folded(name) if folded(name) in self._by_name else folded(split_index(name)[0])
+        namesakes = self._by_name.get(key, [])
+        if not namesakes or (len(namesakes) == 1 and name == written):
+            return namesakes
+        folders = _folders(written)
+        found, depth = self._narrowed(key, folders)
+        if folders and not depth and (len(found) > 1 or os.path.exists(base / written)):
+            return []  # it names a namesake in another folder
+        if len(found) == 1:
+            return found
         folder = (base / written).parent
 
-        def likeness(file: Path) -> tuple[int, bool, bool]:
-            return shared_folders(written, file), file.parent == folder, file.name == name
+        def likeness(file: Path) -> tuple[bool, bool]:
+            return file.parent == folder, file.name == name
 
         best = max(map(likeness, found))
-        alike = [file for file in found if likeness(file) == best]
-        astray = _folders(written) and not best[0]
-        if astray and (len(found) > 1 or os.path.exists(base / written)):
-            return []  # it names a namesake in another folder
-        return alike
+        return [file for file in found if likeness(file) == best]
 
+    def _narrowed(self, name: str, folders: list[str]) -> tuple[list[Path], int]:
+        """The namesakes that share most of these folders, from the innermost, and how many.
 
-def shared_folders(written: str, file: Path) -> int:
-    """How many of the folders written, from the innermost, are the file's own."""
-    folders = _folders(written)
-    pairs = zip(folders, map(folded, file.parts[-2::-1]), strict=False)
-    return next((n for n, (typed, own) in enumerate(pairs) if typed != own), len(folders))
+        By an index, since a data set may have a `1.jpg` in each of a thousand folders.
+        """
+        found = self._by_name[name]
+        for depth, folder in enumerate(folders):
+            if (key := (name, *folders[:depth])) not in self._by_folder:
+                self._by_folder[key] = defaultdict(list)
+                for file in (each for each in found if len(each.parts) > depth + 1):
+                    self._by_folder[key][folded(file.parts[-2 - depth])].append(file)
+            if folder not in self._by_folder[key]:
+                return found, depth
+            found = self._by_folder[key][folder]
+        return found, len(folders)
 
 
 def names_other_folder(written: str, file: Path) -> bool:
-    return bool(_folders(written)) and not shared_folders(written, file)
+    return _folders(written)[:1] not in ([], [folded(file.parent.name)])
 
 
 def _folders(written: str) -> list[str]:
+    """From the innermost."""
     parts = folded(written).replace("\\", "/").split("/")[-2::-1]
     return [part for part in parts if part not in ("", ".", "..")]

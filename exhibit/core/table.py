@@ -1,16 +1,17 @@
 """Tables with a row for each file, read the way spreadsheets save them."""
 
 import csv
-import io
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 
 from exhibit.core.errors import Mistake, suggestion
+from exhibit.core.files import read_bytes, read_text
+from exhibit.core.limits import MAX_TABLE_BYTES, MAX_TABLE_CELLS, MAX_TABLE_LINES
 from exhibit.core.names import (
     FileNames,
     field_name,
@@ -37,28 +38,13 @@ __all__ = [
     "split_index",
 ]
 
-MAX_TABLE_BYTES = 100_000_000
 FILE_COLUMNS = (
     *("file", "filename", "file_name", "filepath", "file_path", "path"),
     *("image_file", "image_name", "image_path", "image", "photo", "picture", "source"),
 )
 _SEPARATORS = ",;\t|"
-_TEXT_MARK = re.compile(r"^'(?=[=+@-])")  # which keeps a spreadsheet from running a cell
+_AS_TEXT = ("'=", "'+", "'@", "'-")  # the apostrophe keeps a spreadsheet from running a cell
 _HEAD = 50  # rows in which the header is looked for
-
-
-def read_text(path: Path, limit: int) -> str:
-    try:
-        if path.stat().st_size > limit:
-            raise Mistake(f"{path}: larger than the limit of {limit // 10**6} MB")
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise Mistake(
-            f"{path}:{line}: not UTF-8 text. Save it again with the encoding UTF-8"
-        ) from None
-    except OSError as error:
-        raise Mistake(f"{path}: {error.strerror}") from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,14 +113,18 @@ class Table:
 
 def read_table(path: Path) -> Table:
     """Reads CSV with any separator, or a workbook, below any title and among any empty rows."""
-    if path.suffix.lower() == ".numbers":
-        raise Mistake(f"{path}: a Numbers file cannot be read. Export it as CSV or Excel")
-    is_workbook = path.suffix.lower() in WORKBOOKS
-    text = _sheet_of_files(path) if is_workbook else read_text(path, MAX_TABLE_BYTES)
+    text = _as_csv(path)
     separator, header_line, columns, file_column = _header(path, text)
+    lines = text.count("\n")
+    if lines > MAX_TABLE_LINES or lines + text.count(separator) > MAX_TABLE_CELLS:
+        raise Mistake(
+            f"{path}: larger than the limit of {MAX_TABLE_LINES:,} lines or "
+            f"{MAX_TABLE_CELLS:,} cells"
+        )
     file_position = columns.index(file_column)
     padded = re.search(r'" +(?:[,;\t|]|$)', text, re.MULTILINE)  # which strict reading refuses
     rows, nameless = [], []
+    shared: dict[str, str] = {}  # most columns repeat a few values, which are then held once
     for line, cells in _records(path, text, separator, strict=not padded):
         file = cells[file_position] if file_position < len(cells) else ""
         if line <= header_line or field_name(file) == file_column:
@@ -144,7 +134,8 @@ def read_table(path: Path) -> Table:
                 f"{path}:{line}: more cells than the header has. "
                 f"Put quotes around any value that holds {separator!r}"
             )
-        named = {name: cell for name, cell in zip(columns, cells, strict=False) if name and cell}
+        pairs = zip(columns, cells, strict=False)
+        named = {name: shared.setdefault(cell, cell) for name, cell in pairs if name and cell}
         if named.pop(file_column, None):
             rows.append(Row(line, file, named))
         else:
@@ -153,10 +144,25 @@ def read_table(path: Path) -> Table:
     return Table(path, fields, rows, separator, nameless)
 
 
-def _sheet_of_files(path: Path) -> str:
+def read_columns(path: Path) -> list[str]:
+    """The `columns` of `read_table`, without reading the rows."""
+    _, _, columns, file_column = _header(path, _as_csv(path))
+    return [name for name in columns if name and name != file_column]
+
+
+def _as_csv(path: Path) -> str:
+    if path.suffix.lower() == ".numbers":
+        raise Mistake(f"{path}: a Numbers file cannot be read. Export it as CSV or Excel")
+    if path.suffix.lower() in WORKBOOKS:
+        return _sheet_of_files(path, read_bytes(path, MAX_TABLE_BYTES))
+    return read_text(path, MAX_TABLE_BYTES)
+
+
+@lru_cache(maxsize=2)
+def _sheet_of_files(path: Path, content: bytes) -> str:
     """The first sheet that has a file column, else the first, whose mistake is then told."""
     first = ""
-    for text in sheets_as_csv(path):
+    for text in sheets_as_csv(path, content):
         first = first or text
         if any(set(names) & set(FILE_COLUMNS) for _, _, names in _first_rows(path, text)):
             return text
@@ -177,14 +183,13 @@ def _records(
     path: Path, text: str, separator: str, strict: bool
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row that holds anything, with the line on which it starts."""
-    reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict
-    )
+    lines = (line[0] for line in re.finditer(".+\n?|\n", text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for cells in reader:
-            if any(cells := [_TEXT_MARK.sub("", cell.strip()) for cell in cells]):
-                yield line, cells
+            if any(cells := [cell.strip() for cell in cells]):
+                yield line, [cell[1:] if cell.startswith(_AS_TEXT) else cell for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
         raise Mistake(

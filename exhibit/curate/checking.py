@@ -9,13 +9,13 @@ from pathlib import Path
 
 from exhibit.align import ALIGNERS
 from exhibit.core.errors import ExhibitError
-from exhibit.core.table import read_text
+from exhibit.core.files import missing
 from exhibit.curate.salvage import salvage
 from exhibit.curate.trial import Remark, tried
 from exhibit.output.rendering import Pathlike
 from exhibit.output.stills import check_print
-from exhibit.show.document import MAX_SHOW_BYTES, read_document
-from exhibit.show.loading import check_sources, fields_read, load_show, missing, paths_named
+from exhibit.show.document import load_document
+from exhibit.show.loading import check_sources, fields_read, paths_named
 from exhibit.show.model import Show
 from exhibit.store.data import DataFolder
 from exhibit.studio.workshop import Progress
@@ -51,13 +51,12 @@ def check(
     """Reads a show file and tries each work. It writes nothing but the cache."""
     file, findings = Path(show), Findings()
     with findings.noting():
-        if not file.is_file():
-            load_show(file)  # which says what is there instead
-        found = salvage(read_document(read_text(file, MAX_SHOW_BYTES), str(file)), file)
+        found = salvage(load_document(file), file)
         findings.mistakes += found.mistakes
         if found.show:
             _check_prints(found.show, findings)
             _check_series(found.show, found.lost, DataFolder.of(file, data), findings, progress)
+            _note_unplayed(found.show, findings)
     findings.mistakes = _in_order(findings.mistakes, file)
     findings.warnings = _in_order(findings.warnings, file)
     return findings
@@ -85,7 +84,8 @@ def _check_series(
             show.lettering.ems("A")
     away = {str(path) for _, path in absent}
     untried = {*lost, *(at[1] for at, _ in absent if at[0] == "series")}
-    measures = {measure for aligner in ALIGNERS for measure in aligner.measures}
+    # An `align` that could not be read may have measured any of these.
+    measures = {measure for aligner in ALIGNERS for measure in aligner.measures} if lost else set()
     sound = {}
     for name, work in show.works.items():
         unread = lost.get(str(work.series), set())
@@ -118,7 +118,10 @@ def _check_series(
                 if chosen is works:
                     break
     findings.notes = list(dict.fromkeys(findings.notes))
-    if show.written and "playlist" in show.written and not findings.mistakes:
+
+
+def _note_unplayed(show: Show, findings: Findings) -> None:
+    if not findings.mistakes:
         played = {
             part for entry in show.playlist for part in (entry.work, *show.parts_of(entry.work))
         }

@@ -3,11 +3,8 @@
 import inspect
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 from typing import Annotated, Any, get_args, get_origin
 
-import yaml
 from pydantic.fields import FieldInfo
 
 from exhibit.align import ALIGNERS, Aligner
@@ -20,19 +17,21 @@ from exhibit.finish.layouts import LAYOUTS, Layout
 
 
 @dataclass(frozen=True)
-class Family:
+class Chapter:
+    """A family of operators, as the reference presents it."""
+
     title: str
     key: str
     operators: Iterable[type[Operator]]
 
 
-FAMILIES: dict[type, Family] = {
-    Aligner: Family("Aligners", "align", ALIGNERS),
-    Grouping: Family("Groupings", "by", GROUPINGS),
-    Method: Family("Methods", "method", METHODS),
-    Finish: Family("Finishes", "finish", FINISHES),
-    Layout: Family("Layouts", "layout", LAYOUTS),
-    Step: Family("Steps", "steps", STEPS),
+FAMILIES: dict[type, Chapter] = {
+    Aligner: Chapter("Aligners", "align", ALIGNERS),
+    Grouping: Chapter("Groupings", "by", GROUPINGS),
+    Method: Chapter("Methods", "method", METHODS),
+    Finish: Chapter("Finishes", "finish", FINISHES),
+    Layout: Chapter("Layouts", "layout", LAYOUTS),
+    Step: Chapter("Steps", "steps", STEPS),
 }
 
 _GATHERED = {("Where", "conditions")}  # written as keys of their own
@@ -53,11 +52,9 @@ class Key:
 
 def keys_of(model: type[Options]) -> Iterator[Key]:
     model.model_rebuild()  # resolves a model that names itself
-    described = _descriptions().get(model.__name__, {})
     for name, field in model.model_fields.items():
         if (model.__name__, name) not in _GATHERED:
-            written = field.alias or name
-            yield Key(written, field, field.description or described.get(written, ""))
+            yield Key(field.alias or name, field, field.description or "")
 
 
 def summary(model: type[Options]) -> str:
@@ -72,8 +69,3 @@ def unwrapped(annotation: Any) -> tuple[Any, list[Any]]:
         return annotation, []
     kind, *marks = get_args(annotation)
     return kind, [each for mark in marks for each in getattr(mark, "metadata", [mark])]
-
-
-@cache
-def _descriptions() -> dict[str, dict[str, str]]:
-    return yaml.safe_load(files("exhibit.curate").joinpath("keys.yaml").read_text(encoding="utf-8"))

@@ -10,13 +10,13 @@ from functools import partial
 from pathlib import Path
 
 from exhibit.core.errors import ExhibitError, Mistake
+from exhibit.core.files import missing, read_text
+from exhibit.core.limits import MAX_SHOW_BYTES
 from exhibit.core.names import split_index
-from exhibit.core.table import read_text
 from exhibit.curate.rewriting import with_paths
 from exhibit.curate.schema import SCHEMA_FILE, schema_text
 from exhibit.output.rendering import Pathlike
-from exhibit.show.document import MAX_SHOW_BYTES
-from exhibit.show.loading import check_sources, load_show, missing
+from exhibit.show.loading import check_sources, load_show
 from exhibit.show.model import Show
 from exhibit.sources.folders import Folders, root_of
 from exhibit.store.data import DataFolder

@@ -8,19 +8,20 @@ import yaml
 
 from exhibit.combine.methods import METHODS
 from exhibit.core.options import plain
+from exhibit.show.document import with_plain_spaces
 
 _KEYS = {
     "series": {"series", "images", "metadata", "camera", "device", "boxes", "points", "box"},
     "display": {"font"},
     "print": {"profile"},
-    "works": {"profile", "of", "from", "to", *(method.keyword for method in METHODS)},
+    "works": {"profile", "of", "from", "to", *METHODS.keywords},
 }
 _QUOTES = "\u201c\u201d\u201e\u2018\u2019"
 
 
 def with_paths(text: str, moved: Callable[[str], str | None]) -> str:
     """`moved` is asked of each value that may be a path, and gives None to leave it."""
-    text = re.sub(r"(?m)(^|(?<=:))[ \xa0]+", lambda gap: " " * len(gap[0]), text)
+    text = with_plain_spaces(text)
     nodes = {
         node.start_mark.index: node
         for document in yaml.compose_all(text, yaml.BaseLoader)

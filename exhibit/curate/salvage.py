@@ -12,6 +12,7 @@ from exhibit.core.errors import Mistake
 from exhibit.core.options import BadKey, plain
 from exhibit.show.document import Node
 from exhibit.show.loading import make_show
+from exhibit.show.mistakes import MOST_TOLD
 from exhibit.show.model import Show
 
 _ROUNDS = 20
@@ -42,7 +43,7 @@ def salvage(document: Node, file: Path) -> Salvage:
 
     given = document.plain()
     found.show = attempt(given)
-    if found.show or not isinstance(given, dict):
+    if found.show or not isinstance(given, dict) or len(found.mistakes) > MOST_TOLD:
         return found
     given = {plain(key): value for key, value in given.items()}
     doubtful: dict[str, dict[str, set[str]]] = {"series": found.lost, "works": {}}
@@ -124,9 +125,8 @@ def _with_sound_works(
     bare, written = made({}), given.get("works") or {}
     if not bare or not written:
         return bare
-    sound: dict[str, Any] = {}
-    for _ in range(2):  # panels load only after the works that they name
-        for name in written:
-            if name not in unsound and name not in sound and made(sound | {name: written[name]}):
-                sound[name] = written[name]
+    works = {name: work for name, work in written.items() if name not in unsound}
+    sound = {name: work for name, work in works.items() if made({name: work})}
+    for name in [name for name in works if name not in sound]:  # panels need the works they name
+        sound |= {name: works[name]} if made(sound | {name: works[name]}) else {}
     return made(sound) if sound else bare.model_copy(update={"works": {}})

@@ -14,7 +14,7 @@ from exhibit.combine.groupings import Grouping
 from exhibit.combine.where import Span, Where
 from exhibit.core.options import ONE_OR_MANY, Options
 from exhibit.core.text import Words
-from exhibit.curate.keys import FAMILIES, Family, keys_of, summary, unwrapped
+from exhibit.curate.keys import FAMILIES, Chapter, keys_of, summary, unwrapped
 from exhibit.show.kiosk import Hours
 from exhibit.show.model import Override, Show, Step
 
@@ -116,7 +116,7 @@ class _Writer:
             forms.append({"enum": ["leave_out", "leave-out", "leave out", "skip", "exclude"]})
         return _any(*forms, *([_SCALAR] if model in (Step, Hours) else []))
 
-    def _family(self, base: type, family: Family) -> Schema:
+    def _family(self, base: type, family: Chapter) -> Schema:
         bare = [{"const": each.keyword, "description": summary(each)} for each in family.operators]
         properties = {
             each.keyword: {"description": summary(each)} | _any(self._defined(each))

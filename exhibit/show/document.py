@@ -4,21 +4,21 @@ YAML's own typing would read `4:5` as 245, `10:00` as 600 and `no` as false. Her
 text until the model says what it is.
 """
 
+import os
 import re
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import yaml
 
 from exhibit.core.errors import Mistake
+from exhibit.core.files import missing, read_text
+from exhibit.core.limits import MAX_SHOW_BYTES, MAX_SHOW_DEPTH, MAX_SHOW_VALUES, MAX_VALUE_LENGTH
 from exhibit.core.options import plain
-from exhibit.show.slips import BACKSLASH, syntax_advice
-
-MAX_SHOW_BYTES = 2_000_000
-MAX_DEPTH = 30
-MAX_VALUES = 200_000  # with aliases expanded
+from exhibit.show.syntax import BACKSLASH, TOO_DEEP, syntax_advice
 
 _CURLY_QUOTED = re.compile(
     "[\u201c\u201d\u201e]([^\u201c\u201d\u201e]*)[\u201c\u201d]|[\u2018\u2019]([^\u2018]*)\u2019"
@@ -32,8 +32,9 @@ _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 class Node:
     line: int
     value: "str | list[Node] | dict[str, Node] | None"
-    weight: int = 1
-    """How many values it holds."""
+    values: int = 1
+    """How many it holds. Here, and in `length` and `height`, aliases count as written out."""
+    length: int = 0
     height: int = 1
 
     def plain(self) -> Any:
@@ -60,9 +61,21 @@ class Node:
         return self.line
 
 
+def load_document(path: Path) -> Node:
+    if os.path.isdir(path):
+        raise Mistake(f"{path} is a folder. Give a show file, such as show.yaml")
+    if not os.path.exists(path):
+        raise Mistake(missing(path))
+    return read_document(read_text(path, MAX_SHOW_BYTES), str(path))
+
+
+def with_plain_spaces(text: str) -> str:
+    """Word processors and web pages indent with no-break spaces."""
+    return re.sub(r"(?m)(^|(?<=:))[ \xa0]+", lambda gap: " " * len(gap[0]), text)
+
+
 def read_document(text: str, name: str) -> Node:
-    # Word processors and web pages indent with no-break spaces.
-    text = re.sub(r"(?m)(^|(?<=:))[ \xa0]+", lambda gap: " " * len(gap[0]), text)
+    text = with_plain_spaces(text)
     lines = re.split("\r\n|[\r\n\x85\u2028\u2029]", text)  # as YAML counts them
     try:
         return _Reader(yaml.parse(text, _Loader), lines, name).document()
@@ -96,12 +109,15 @@ class _Reader:
                 raise self._mistake(node.line, "a value that starts with * needs quotes")
             node = self._anchors[event.anchor]
         elif isinstance(event, yaml.ScalarEvent):
+            node.value, node.length = _scalar(event), len(event.value)
+            if node.length > MAX_VALUE_LENGTH:
+                problem = f"longer than the limit of {MAX_VALUE_LENGTH:,} characters"
+                raise self._mistake(node.line, f"{problem}. Is a quote left open?")
             self._check_nothing_lost(event)
-            node.value = _scalar(event)
-        elif depth < MAX_DEPTH:
+        elif depth < MAX_SHOW_DEPTH:
             self._fill(node, isinstance(event, yaml.MappingStartEvent), depth)
-        if depth + node.height > MAX_DEPTH:
-            raise self._mistake(node.line, f"nested deeper than the limit of {MAX_DEPTH}")
+        if depth + node.height > MAX_SHOW_DEPTH:
+            raise self._mistake(node.line, TOO_DEEP)
         if event.anchor:
             self._anchors[event.anchor] = node
         return node
@@ -129,10 +145,12 @@ class _Reader:
         children = []
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             children.append(child := self._node(event, depth + 1))
-            node.weight += child.weight
+            node.values += child.values
+            node.length += child.length
             node.height = max(node.height, child.height + 1)
-            if node.weight > MAX_VALUES:
-                raise self._mistake(node.line, f"more than the limit of {MAX_VALUES:,} values")
+            if node.values > MAX_SHOW_VALUES or node.length > MAX_SHOW_BYTES:
+                limit = f"{MAX_SHOW_VALUES:,} values or {MAX_SHOW_BYTES // 10**6} MB"
+                raise self._mistake(node.line, f"past the limit of {limit}, aliases included")
         node.value = self._mapping(children) if is_mapping else children
 
     def _mapping(self, children: list[Node]) -> dict[str, Node]:
@@ -152,7 +170,9 @@ class _Reader:
             if key.value == "<<" and all(isinstance(each, dict) for each in merged):
                 inherited |= ChainMap(*merged)
             else:
-                entries[key.value] = Node(key.line, node.value, node.weight, node.height)
+                entries[key.value] = Node(
+                    key.line, node.value, node.values, node.length, node.height
+                )
         return inherited | entries
 
     def _mistake(self, line: int, message: str) -> Mistake:

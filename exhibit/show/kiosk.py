@@ -23,13 +23,18 @@ Fraction = Annotated[float, Field(ge=0, le=1)]
 class Camera(Options):
     shorthand = "device"
 
-    device: Annotated[str, BeforeValidator(str)] = "0"
-    resolution: PixelSize | None = None
-    rotate: QuarterTurn = 0
-    crop: tuple[Fraction, Fraction, Fraction, Fraction] = (0, 0, 1, 1)
-    """Left, top, right and bottom, as fractions of the turned frame."""
-    exposure: float | None = None
-    white_balance: float | None = Field(None, ge=1000, le=20_000)
+    device: Annotated[str, BeforeValidator(str)] = Field(
+        "0", description="An index, name, device path, stream URL or video."
+    )
+    resolution: PixelSize | None = Field(None, description="Such as `1920x1080`.")
+    rotate: QuarterTurn = Field(0, description="Degrees clockwise: 90, 180 or 270.")
+    crop: tuple[Fraction, Fraction, Fraction, Fraction] = Field(
+        (0, 0, 1, 1), description="Left, top, right and bottom, as fractions of the turned frame."
+    )
+    exposure: float | None = Field(None, description="A fixed exposure, in the camera's own units.")
+    white_balance: float | None = Field(
+        None, ge=1000, le=20_000, description="A fixed colour temperature, in kelvin."
+    )
 
     @model_validator(mode="after")
     def _crop_has_area(self) -> "Camera":
@@ -49,7 +54,7 @@ class Camera(Options):
 
 
 class Every(Options):
-    every: Seconds = Field(ge=0.1)
+    every: Seconds = Field(ge=0.1, description="The time between pictures.")
 
 
 def _trigger(given: Any) -> str | Every:
@@ -68,8 +73,8 @@ Keep = Annotated[
 
 
 class Question(Options):
-    question: Text
-    answers: tuple[Text, ...] = Field(min_length=1, max_length=6)
+    question: Text = Field(description="What the visitor is asked.")
+    answers: tuple[Text, ...] = Field(min_length=1, max_length=6, description="Up to six.")
 
     @staticmethod
     def value(answer: Words) -> str:
@@ -98,9 +103,13 @@ class FaceSpace(Options):
 class Hours(Options):
     """When the show is open. It may close after midnight."""
 
-    start: time = Field(alias="from")
-    end: time = Field(alias="to")
-    days: Annotated[tuple[int, ...], ONE_OR_MANY] = (1, 2, 3, 4, 5, 6, 7)
+    start: time = Field(alias="from", description="The time at which it opens.")
+    end: time = Field(
+        alias="to", description="The time at which it closes, which may be after midnight."
+    )
+    days: Annotated[tuple[int, ...], ONE_OR_MANY] = Field(
+        (1, 2, 3, 4, 5, 6, 7), description="Such as `Tue-Sun`, or a list."
+    )
 
     @model_validator(mode="before")
     @classmethod

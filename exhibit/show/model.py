@@ -21,6 +21,7 @@ from exhibit.combine.methods import METHODS, Method
 from exhibit.combine.methods.mean import Mean
 from exhibit.combine.where import Where
 from exhibit.core import units
+from exhibit.core.limits import MAX_WORKS
 from exhibit.core.names import field_name
 from exhibit.core.options import ONE_OR_MANY, Options, UserPath, one_of, plain, user_path
 from exhibit.core.text import NO_WORDS, Text
@@ -40,22 +41,34 @@ Point = tuple[float, float]
 
 
 class Sample(Options):
-    sample: SampleName
+    sample: SampleName = Field(description="A set of images that exhibit draws itself.")
 
 
 def _place(given: Any) -> Path | Sample:
     return Sample.model_validate(given) if isinstance(given, dict | Sample) else user_path(given)
 
 
+Place = Annotated[Path | Sample, PlainValidator(_place)]
+
+
 class Override(Options):
     """A correction for one image. Positions are in its own upright pixels, before any `turn`."""
 
-    leave_out: bool = False
-    turn: QuarterTurn = 0
-    face: int | None = Field(None, ge=1)
-    points: tuple[Point, ...] | None = Field(None, min_length=1)
-    corners: tuple[Point, Point, Point, Point] | None = None
-    box: tuple[float, float, float, float] | None = None
+    leave_out: bool = Field(False, description="Sets the image aside.")
+    turn: QuarterTurn = Field(0, description="Degrees clockwise: 90, 180 or 270.")
+    face: int | None = Field(None, ge=1, description="Which face to take, from 1 in reading order.")
+    points: tuple[Point, ...] | None = Field(
+        None,
+        min_length=1,
+        description="Each as `[x, y]`. For a face, the pupils from left to right, and perhaps "
+        "the mouth.",
+    )
+    corners: tuple[Point, Point, Point, Point] | None = Field(
+        None, description="Of a sheet, each as `[x, y]`, clockwise from its top left."
+    )
+    box: tuple[float, float, float, float] | None = Field(
+        None, description="Left, top, right and bottom."
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -65,15 +78,22 @@ class Override(Options):
         return {given: True} if isinstance(given, str) else given
 
 
+def _name_pattern(written: str) -> str:
+    NamePattern(written)
+    return written
+
+
 class DerivedFields(Options):
-    from_name: Annotated[str, AfterValidator(lambda pattern: NamePattern(pattern) and pattern)]
+    from_name: Annotated[str, AfterValidator(_name_pattern)] = Field(
+        description='A pattern, such as `"cam_{year}_{month}_{day}_{rest}"`.'
+    )
 
 
 class Step(Options):
     """Which frames of a video to take: every so many, or one every so often."""
 
-    frames: int = Field(1, ge=1)
-    seconds: float = 0
+    frames: int = Field(1, ge=1, description="One frame in so many.")
+    seconds: float = Field(0, ge=0, description="One frame in so many seconds.")
 
     @model_validator(mode="before")
     @classmethod
@@ -87,26 +107,57 @@ class Step(Options):
 class Series(Options):
     shorthand = "images"
 
-    images: Annotated[
-        tuple[Annotated[Path | Sample, PlainValidator(_place)], ...], ONE_OR_MANY
-    ] = ()
-    metadata: UserPath | None = None
-    fields: DerivedFields | None = None
-    align: Annotated[Aligner, one_of(ALIGNERS)] = Field(default_factory=Fit)
-    aspect: Aspect | None = None
-    step: Step = Field(default_factory=Step)
-    overrides: dict[str, Override] = {}
-    approve: bool = False
-    camera: Camera | None = None
-    trigger: Trigger = "button"
-    ask: dict[Annotated[str, AfterValidator(field_name)], Question] = Field({}, max_length=3)
+    images: Annotated[tuple[Place, ...], ONE_OR_MANY] = Field(
+        (),
+        description="A folder, glob, PDF, TIFF or video, or a list of them; "
+        "or `{sample: portraits}`.",
+    )
+    metadata: UserPath | None = Field(
+        None,
+        description="A CSV file or workbook with a row for each file. Its columns become fields.",
+    )
+    fields: DerivedFields | None = Field(None, description="Fields read from the files' names.")
+    align: Annotated[Aligner, one_of(ALIGNERS)] = Field(
+        default_factory=Fit, description="The aligner."
+    )
+    aspect: Aspect | None = Field(
+        None,
+        description="The canvas's shape, such as `4:5`. By default, the one that suits the images.",
+    )
+    step: Step = Field(
+        default_factory=Step,
+        description="Of a video, every so many frames, or one every so often, such as `2s`.",
+    )
+    overrides: dict[str, Override] = Field(
+        {}, description="Corrections, by file. `file#3` names one page or face."
+    )
+    approve: bool = Field(False, description="Each newcomer waits until an attendant approves it.")
+    camera: Camera | None = Field(
+        None,
+        description="A camera's index, name, device path or stream URL, or a video to "
+        "rehearse with.",
+    )
+    trigger: Trigger = Field(
+        "button",
+        description="What takes a picture: `button`, `auto` (whoever holds still) "
+        "or `{every: 10min}`.",
+    )
+    ask: dict[Annotated[str, AfterValidator(field_name)], Question] = Field(
+        {},
+        max_length=3,
+        description="Up to three questions for visitors, each under the name of the field "
+        "that it fills.",
+    )
     face_space: FaceSpace | None = Field(
         None, description="Shows each visitor their own face in the space of a curated series."
     )
-    keep: Keep = 900
-    min_group: int = Field(5, ge=2, le=1000)
-    master: PixelSize = (1500, 1500)
-    """The box within which visitors' sums are kept."""
+    keep: Keep = Field(900, description="How long one visitor's own picture exists, or `forever`.")
+    min_group: int = Field(
+        5, ge=2, le=1000, description="The fewest visitors that a picture may hold."
+    )
+    master: PixelSize = Field(
+        (1500, 1500), description="The box, in pixels, within which visitors' sums are kept."
+    )
 
     @property
     def has_shapes(self) -> bool:
@@ -123,13 +174,12 @@ class Series(Options):
     @classmethod
     def _camera_takes_faces(cls, given: Any) -> Any:
         """Unless told otherwise, so that faces are never saved as ordinary files by oversight."""
-        keys = (
-            {plain(key): value for key, value in given.items()} if isinstance(given, dict) else {}
-        )
-        timed = isinstance(keys.get("trigger"), dict)
-        if keys.get("camera") is not None and "align" not in keys and not timed:
-            return given | {"align": "face"}
-        return given
+        if not isinstance(given, dict):
+            return given
+        said = {plain(key): value for key, value in given.items() if value is not None}
+        if "camera" not in said or "align" in said or isinstance(said.get("trigger"), dict):
+            return given
+        return {key: given[key] for key in given if plain(key) != "align"} | {"align": "face"}
 
     @model_validator(mode="after")
     def _has_one_source(self) -> "Series":
@@ -148,16 +198,36 @@ class Series(Options):
 class Work(Options):
     shorthand = "series"
 
-    series: str | None = None
-    where: Where = Field(default_factory=Where)
-    by: Annotated[Grouping, one_of(GROUPINGS, lambda name: ByField(name=name))] | None = None
-    method: Annotated[Method, one_of(METHODS)] = Field(default_factory=Mean)
-    finish: Annotated[tuple[Annotated[Finish, one_of(FINISHES)], ...], ONE_OR_MANY] = ()
-    caption: Annotated[Text, AfterValidator(check_caption)] = NO_WORDS
-    layout: Annotated[Layout, one_of(LAYOUTS)] | None = None
-    panels: Annotated[tuple[str, ...], ONE_OR_MANY] = ()
-    """Other works, side by side, in place of a series."""
-    print: Print | None = None
+    series: str | None = Field(
+        None,
+        description="The series that it is made from. It can be left out if the show has only one.",
+    )
+    where: Where = Field(
+        default_factory=Where,
+        description="Selects images by their fields: `{chamber: Senate}`, "
+        "`{year: {from: 1940, to: 1959}}`.",
+    )
+    by: Annotated[Grouping, one_of(GROUPINGS, lambda name: ByField(name=name))] | None = Field(
+        None, description="A field's name, or a grouping. Each group gives its own pictures."
+    )
+    method: Annotated[Method, one_of(METHODS)] = Field(
+        default_factory=Mean, description="How a group's images are combined."
+    )
+    finish: Annotated[tuple[Annotated[Finish, one_of(FINISHES)], ...], ONE_OR_MANY] = Field(
+        (), description="What is done to each picture, in order."
+    )
+    caption: Annotated[Text, AfterValidator(check_caption)] = Field(
+        NO_WORDS,
+        description="It may hold `{count}`, `{group}`, `{label}`, `{work}`, `{series}` and "
+        "`{title}`.",
+    )
+    layout: Annotated[Layout, one_of(LAYOUTS)] | None = Field(
+        None, description="Joins the work's pictures into one."
+    )
+    panels: Annotated[tuple[str, ...], ONE_OR_MANY] = Field(
+        (), description="Other works, side by side, in place of a series."
+    )
+    print: Print | None = Field(None, description="Overrides the show's `print`.")
 
     @model_validator(mode="after")
     def _is_consistent(self) -> "Work":
@@ -189,8 +259,8 @@ class Entry(Options):
     explore: str | None = Field(
         None, description="In place of a work, a series for visitors to explore by touch."
     )
-    hold: Seconds | None = None
-    fade: Seconds | None = None
+    hold: Seconds | None = Field(None, description="Overrides the display's.")
+    fade: Seconds | None = Field(None, description="Overrides the display's.")
 
     @model_validator(mode="after")
     def _names_one_thing(self) -> "Entry":
@@ -205,24 +275,50 @@ class Entry(Options):
 
 
 class Display(Options):
-    hold: Seconds = 12
-    fade: Seconds = 4
-    background: Colour = (0, 0, 0)
-    screen: int = Field(1, ge=1)
-    rotate: QuarterTurn = 0
-    font: UserPath | None = None
-    hours: Annotated[tuple[Hours, ...], ONE_OR_MANY] = ()
+    hold: Seconds = Field(12, description="How long each picture stays.")
+    fade: Seconds = Field(4, description="How long one picture takes to become the next.")
+    background: Colour = Field((0, 0, 0), description='A colour\'s name, or `"#rrggbb"`.')
+    screen: int = Field(1, ge=1, description="Which screen, from 1.")
+    rotate: QuarterTurn = Field(
+        0, description="Degrees clockwise, for a screen that is hung on its side."
+    )
+    font: UserPath | None = Field(None, description="A TrueType or OpenType file, for captions.")
+    hours: Annotated[tuple[Hours, ...], ONE_OR_MANY] = Field(
+        (), description="When the show is open, such as `Tue-Sun 10:00-18:00`. By default, always."
+    )
 
 
 class Show(Options):
-    title: Text = NO_WORDS
-    languages: Annotated[tuple[Annotated[str, AfterValidator(str.lower)], ...], ONE_OR_MANY] = ()
-    wording: dict[Annotated[str, AfterValidator(known_line)], Text] = {}
-    series: dict[str, Series] = Field(min_length=1)
-    works: dict[str, Work] = {}
-    playlist: Annotated[tuple[Entry, ...], ONE_OR_MANY] = ()
-    display: Display = Field(default_factory=Display)
-    print: Print = Field(default_factory=Print)
+    title: Text = Field(
+        NO_WORDS, description="The show's name, which a caption can hold as `{title}`."
+    )
+    languages: Annotated[tuple[Annotated[str, AfterValidator(str.lower)], ...], ONE_OR_MANY] = (
+        Field(
+            (), description="Codes such as `[en, fr]`. Any text may then be `{en: ..., fr: ...}`."
+        )
+    )
+    wording: dict[Annotated[str, AfterValidator(known_line)], Text] = Field(
+        {}, description="Your own words for the lines that a kiosk shows."
+    )
+    series: dict[str, Series] = Field(
+        min_length=1,
+        max_length=MAX_WORKS,
+        description="By name, each set of images and the way it is aligned.",
+    )
+    works: dict[str, Work] = Field(
+        {},
+        max_length=MAX_WORKS,
+        description="By name, each recipe over a series. With none, each series plays its mean.",
+    )
+    playlist: Annotated[tuple[Entry, ...], ONE_OR_MANY] = Field(
+        (),
+        max_length=MAX_WORKS,
+        description="The works to play, in order. By default, all of them.",
+    )
+    display: Display = Field(default_factory=Display, description="How the wall looks.")
+    print: Print = Field(
+        default_factory=Print, description="How `render --print` makes each picture."
+    )
 
     _file: Path | None = PrivateAttr(None)
     _document: Node | None = PrivateAttr(None)
@@ -268,7 +364,8 @@ class Show(Options):
         return Path(os.path.normpath(self.folder / os.path.expanduser(written)))
 
     def located(self, path: tuple[str | int, ...], message: str) -> str:
-        """The message, after the file and line of the value at that path."""
+        """The message on one line, after the file and line of the value at that path."""
+        message = " ".join(message.splitlines())
         if not self._document:
             return message
         return f"{self._file}:{self._document.line_of(path)}: {message}"

@@ -44,7 +44,9 @@ class Print(Options):
         "0", description="The least bare paper on each side, within `size`."
     )
     paper: Colour = Field((1, 1, 1), description="Of the border, and where no image reaches.")
-    format: Annotated[Format, BeforeValidator(format_name)] = "tif"
+    format: Annotated[Format, BeforeValidator(format_name)] = Field(
+        "tif", description="The kind of file."
+    )
     profile: UserPath | None = Field(None, description="The print shop's ICC profile, RGB or CMYK.")
     intent: Literal["relative", "perceptual", "saturation", "absolute"] = Field(
         "relative", description="How colours are brought within that profile."

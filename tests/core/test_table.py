@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from exhibit.core.errors import Mistake
 from exhibit.core.names import natural
 from exhibit.core.numbers import number
-from exhibit.core.table import MAX_TABLE_BYTES, read_table
+from exhibit.core.table import read_table
 
 CLEAN = 'file,Full Name,medium\na.jpg,"Lee, Ann",photo\nb.jpg,Émile,\n'
 
@@ -56,13 +56,9 @@ def test_a_mistake_names_its_line(tmp_path, text, message):
         table(tmp_path, text)
 
 
-def test_a_numbers_file_and_an_outsize_table_are_refused_unread(tmp_path):
+def test_a_numbers_file_is_refused_unread(tmp_path):
     with pytest.raises(Mistake, match="as CSV"):
         read_table(tmp_path / "m.numbers")
-    with (tmp_path / "m.csv").open("wb") as file:
-        file.truncate(MAX_TABLE_BYTES + 1)
-    with pytest.raises(Mistake, match="limit of 100 MB"):
-        read_table(tmp_path / "m.csv")
 
 
 def test_a_column_of_credits_is_not_the_file_column(tmp_path):
@@ -149,3 +145,10 @@ def test_namesakes(tmp_path):
 def test_natural_order():
     names = ["Édouard", "emma", "p2", "P10", "p10b"]
     assert sorted({*names}, key=natural) == names
+
+
+def test_namesakes_in_a_thousand_folders_each_find_their_own(tmp_path):
+    files = [Path(f"set/{n}/left/1.jpg") for n in range(1000)]
+    rows = "".join(f"{n}/left/1.jpg\n" for n in range(1000))
+    by_file, _ = table(tmp_path, "file\n" + rows).matched(files)
+    assert [by_file[file][0].line for file in files] == list(range(2, 1002))

@@ -27,7 +27,7 @@ def test_it_is_a_schema():
 def test_every_key_is_described():
     models = [*models_in(Show), *(each for _, each in OPERATORS)]
     bare = [(m.__name__, key.name) for m in models for key in keys_of(m) if not key.description]
-    assert not bare, "give each a description, in its Field or in exhibit/curate/keys.yaml"
+    assert not bare, "give each a description in its Field"
     assert all(summary(each) for _, each in OPERATORS)
 
 

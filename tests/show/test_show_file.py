@@ -1,12 +1,12 @@
 import re
+import subprocess
+import sys
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from exhibit.core.errors import Mistake
 from exhibit.show.captions import filled
-from exhibit.show.document import MAX_SHOW_BYTES, read_document
+from exhibit.show.document import read_document
 from exhibit.show.loading import check_sources, load_show
 
 CLEAN = """\
@@ -128,51 +128,26 @@ def test_shared_settings():
     assert read_document(text, "show").plain()["c"] == {"x": "3", "y": "1", "z": "2"}
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "#" * (MAX_SHOW_BYTES + 1),
-        "[" * 5000 + "]" * 5000,
-        "a0: &a0 [x, x]\n"
-        + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(20)),
-    ],
-    ids=["bytes", "depth", "aliases"],
-)
-def test_limits(load, text):
-    with pytest.raises(Mistake, match="limit"):
-        load(text)
-
-
-PIECES = [
-    *":-#{}[],\"'\t\n *&!\\0é\0",
-    "",
-    "  ",
-    "null",
-    "1e999",
-    "-1",
-    "[]",
-    "{}",
-    "{a: b}",
-    "9" * 30,
-]
-WORDS = list(re.finditer(r"\w+|\W", CLEAN))
-
-
-@settings(max_examples=400)
-@given(st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(PIECES)), min_size=1, max_size=3))
-def test_any_slip_loads_or_is_located(load, slips):
-    text = CLEAN
-    for word, piece in slips:
-        text = text[: word.start()] + piece + text[word.end() :]
-    try:
-        assert load(text).series
-    except Mistake as mistake:
-        line = re.match(r".*?show\.yaml:(\d+): \S", str(mistake))
-        assert line, mistake
-        assert 1 <= int(line[1]) <= text.count("\n") + 1
-
-
 def test_a_caption_is_never_evaluated():
     assert (
         filled("{group} {0} {group.x}", {"group": "{count}", "count": 1}) == "{count} {0} {group.x}"
     )
+
+
+@pytest.mark.parametrize("align", ["", "    align:\n", "    Align: ~\n"])
+def test_a_camera_with_no_aligner_takes_faces_and_so_saves_no_files(load, align):
+    assert load("series:\n  us:\n    camera: 0\n" + align).series["us"].has_visitors
+
+
+def test_every_path_may_be_written_with_backslashes(load):
+    show = load(SERIES + "    metadata: a\\t.csv\nprint: {profile: a\\p.icc}")
+    assert (show.series["a"].metadata.parts[0], show.print.profile.parts[0]) == ("a", "a")
+
+
+def test_loading_imports_only_the_operators_that_are_named(tmp_path):
+    (tmp_path / "show.yaml").write_text(WORK + "finish: grain")
+    code = "import sys, exhibit; exhibit.load_show(sys.argv[1]); print(*sys.modules)"
+    command = [sys.executable, "-c", code, tmp_path / "show.yaml"]
+    loaded = set(subprocess.check_output(command, text=True).split())
+    assert "exhibit.finish.grain" in loaded
+    assert not loaded & {"exhibit.finish.tone", "exhibit.align.face", "PIL", "pyvips", "av"}

@@ -1,9 +1,11 @@
 import os
 import unicodedata
+from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
 
 import pytest
 
-from exhibit.sources.folders import Folders
+from exhibit.sources.folders import Folders, root_of
 
 
 def make(root, *names):
@@ -66,3 +68,14 @@ def test_links_that_loop_and_pipes_are_passed_over(tmp_path):
     (tmp_path / "x" / "up").symlink_to(tmp_path)
     os.mkfifo(tmp_path / "pipe.jpg")
     assert listed(tmp_path, ".", "pipe.jpg") == ["x/a.jpg"]
+
+
+def test_folders_that_all_have_the_number_zero_are_no_loop(tmp_path, monkeypatch):
+    make(tmp_path, "a.jpg", "x/b.jpg")
+    (tmp_path / "x" / "up").symlink_to(tmp_path)
+    monkeypatch.setattr(Path, "stat", lambda path: SimpleNamespace(st_dev=1, st_ino=0))
+    assert listed(tmp_path, ".") == ["a.jpg", "x/b.jpg"]
+
+
+def test_the_root_of_a_windows_drive_that_is_away():
+    assert root_of(PureWindowsPath("//?/Z:/scans")) == PureWindowsPath("//?/Z:/")

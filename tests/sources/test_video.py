@@ -134,3 +134,18 @@ def test_a_video_with_an_odd_name(tmp_path):
     file = filmed(tmp_path / "a.mp4", frames=FRAMES[:2])
     file = file.rename(tmp_path / os.fsdecode(b"10:30 caf\xe9 [1].MP4"))
     assert frame(file, read_headers(file)[1]).mean() == pytest.approx(FRAMES[1].mean(), abs=2)
+
+
+def test_a_tag_that_is_not_utf_8(tmp_path):
+    def prepare(stream):
+        stream.container.metadata["title"] = "cafX"
+
+    file = filmed(tmp_path / "a.avi", "mpeg4", FRAMES[:2], prepare=prepare)
+    file.write_bytes(file.read_bytes().replace(b"cafX", b"caf\xe9"))
+    assert len(read_headers(file)) == 2
+
+
+def test_each_frame_knows_the_key_frame_that_it_builds_on(tmp_path):
+    headers = read_headers(filmed(tmp_path / "a.mp4", "mpeg4", [FRAMES[0]] * 15))
+    assert all(header.key_frame <= header.position for header in headers)
+    assert len({header.key_frame for header in headers}) == 2

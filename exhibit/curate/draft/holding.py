@@ -8,12 +8,12 @@ from pathlib import Path
 from statistics import median_high
 
 from exhibit.core.errors import ExhibitError, Mistake, Unusable
+from exhibit.core.files import missing
 from exhibit.core.table import Table
 from exhibit.core.units import Size
 from exhibit.curate.draft import facts
 from exhibit.curate.draft.facts import Division
 from exhibit.curate.draft.kinds import PEOPLE, Glance, Kind, family, glance, kind_of, spread
-from exhibit.show.loading import missing
 from exhibit.sources.folders import Folders
 from exhibit.sources.formats import IMAGE_NAME, VIDEO_NAME, read_headers
 from exhibit.sources.formats.reader import Header

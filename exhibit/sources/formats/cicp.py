@@ -63,6 +63,6 @@ def _curve(transfer: int, top: int) -> Array:
 
 def _eased(light: Array) -> Array:
     """All channels of a pixel are dimmed alike, which keeps its hue."""
-    peak = reduce(np.maximum, cv2.split(light), np.float32(_KNEE))
+    peak = np.maximum(reduce(cv2.max, cv2.split(light)), _KNEE)
     over, room = peak - _KNEE, 1 - _KNEE
     return light * as_rgb((_KNEE + room * over / (over + room)) / peak)

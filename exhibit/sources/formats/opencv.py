@@ -1,7 +1,4 @@
-"""BMP, JPEG 2000, PPM and PGM. OpenCV keeps their 16 bits; Pillow reads their headers.
-
-It also decodes still WebP, in less than half the time that libvips takes.
-"""
+"""BMP, JPEG 2000, PPM and PGM. OpenCV keeps their 16 bits; Pillow reads their headers."""
 
 import re
 from pathlib import Path
@@ -11,6 +8,7 @@ import numpy as np
 from PIL import BmpImagePlugin, Jpeg2KImagePlugin, PpmImagePlugin
 
 from exhibit.core.errors import Unusable
+from exhibit.core.geometry import Array
 from exhibit.core.pixels import Raster
 from exhibit.sources.formats.colour import conventional, foreign
 from exhibit.sources.formats.reader import DAMAGED, Header
@@ -31,18 +29,22 @@ def headers(path: Path) -> list[Header]:
 
 def decode(path: Path, header: Header, halvings: int) -> Raster:
     data = path.read_bytes()
+    bands = bands_of(data)
+    if white := _netpbm_white(data) or _jpeg2000_white(data):
+        bands = cv2.addWeighted(bands, np.iinfo(bands.dtype).max / white, bands, 0, 0)
+    return conventional(bands, foreign(_jpeg2000_profile(data)))
+
+
+def bands_of(data: bytes) -> Array:
+    """Grey, RGB or RGBA, as stored: `IMREAD_UNCHANGED` follows no EXIF turn."""
     bands = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
     if bands is None:
         raise Unusable(DAMAGED)
     if data[:2] == b"BM" and bands.shape[2:] == (4,) and not bands[..., 3].any():
         bands = bands[..., :3]  # most 32-bit bitmaps leave their fourth byte unused
-    if bands.ndim == 3:
-        bands = cv2.cvtColor(
-            bands, cv2.COLOR_BGR2RGB if bands.shape[2] == 3 else cv2.COLOR_BGRA2RGBA
-        )
-    if white := _netpbm_white(data) or _jpeg2000_white(data):
-        bands = cv2.addWeighted(bands, np.iinfo(bands.dtype).max / white, bands, 0, 0)
-    return conventional(bands, foreign(_jpeg2000_profile(data) or _webp_profile(data)))
+    if bands.ndim == 2:
+        return bands
+    return cv2.cvtColor(bands, cv2.COLOR_BGR2RGB if bands.shape[2] == 3 else cv2.COLOR_BGRA2RGBA)
 
 
 def _jpeg2000_white(data: bytes) -> int | None:
@@ -55,13 +57,6 @@ def _jpeg2000_white(data: bytes) -> int | None:
 def _jpeg2000_profile(data: bytes) -> bytes | None:
     box = data[0] == 0 and re.search(rb"(....)colr[\2\3]..", data[:_BOXES], re.DOTALL)
     return data[box.end() : box.start() + int.from_bytes(box[1])] if box else None
-
-
-def _webp_profile(data: bytes) -> bytes | None:
-    """Its chunk can only be the second, after `VP8X` (RFC 9649, 2.7)."""
-    if data[8:16] != b"WEBPVP8X" or data[30:34] != b"ICCP":
-        return None
-    return data[38 : 38 + int.from_bytes(data[34:38], "little")]
 
 
 def _netpbm_white(data: bytes) -> int | None:

@@ -12,7 +12,14 @@ from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array, resized
 from exhibit.core.limits import MAX_PAGES
 from exhibit.core.pixels import Raster, size_of
-from exhibit.sources.formats.reader import DAMAGED, Header, check_count, is_ours, version_of
+from exhibit.sources.formats.reader import (
+    DAMAGED,
+    Header,
+    check_count,
+    check_size,
+    is_ours,
+    version_of,
+)
 
 DPI = 300
 """A page has no pixels of its own, so its source pixels are counted at this resolution."""
@@ -87,6 +94,8 @@ _shelf = _Shelf()
 def decode(path: Path, header: Header, halvings: int) -> Raster:
     width, height = header.stored_size
     with _shelf.page(path, header.position) as page:
+        for scan in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
+            check_size(scan.get_px_size())  # which PDFium would leave out without a word
         scale = (width / 2**halvings - 0.01) / page.get_width()  # PDFium rounds the size up
         with closing(page.render(scale=scale, rev_byteorder=True)) as bitmap:
             pixels = bitmap.to_numpy()  # the buffer is Python's, and outlives the bitmap

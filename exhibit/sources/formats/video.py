@@ -10,14 +10,13 @@ import av
 from av.video.reformatter import VideoReformatter
 
 from exhibit.core.errors import Unusable
-from exhibit.core.limits import MAX_FRAMES, MAX_IMAGE_PIXELS
+from exhibit.core.limits import MAX_FRAMES
 from exhibit.core.pixels import CLOCKWISE, Raster
 from exhibit.sources.formats.colour import conventional
 from exhibit.sources.formats.reader import Header, check_count, check_size, is_ours, version_of
 
 _WORTH_SKIPPING = 0.25  # seconds, for which a seek is quicker than decoding onward
 _LEADS = (0, 2, 20)  # seconds before a frame at which to seek
-_BOUNDED = {"max_pixels": str(MAX_IMAGE_PIXELS)}  # even opening a file decodes some frames
 _last = threading.local()  # the video that each thread has open
 
 
@@ -33,12 +32,12 @@ class _Video:
     def _open(self) -> None:
         # Only local files: a playlist in disguise must not reach the network.
         options = {"protocol_whitelist": "file", "fflags": "+genpts"}
-        self.container = av.open(self._path, options=options | _BOUNDED)
+        self.container = av.open(self._path, options=options)
         stream = self.container.streams.best("video")
         if not isinstance(stream, av.VideoStream):
             raise Unusable("the file holds no video")
         self.stream, self.tick = stream, float(stream.time_base or 0)
-        stream.codec_context.options = {"err_detect": "explode"} | _BOUNDED  # never patch a frame
+        stream.codec_context.options = {"err_detect": "explode"}  # never patch up a broken frame
         self._frames = self._decoded()
 
     def frame(self, timestamp: int, key_frame: int | None) -> av.VideoFrame:
@@ -93,7 +92,7 @@ def headers(path: Path) -> list[Header]:
         ours = any(map(is_ours, container.metadata.values()))
         stretch = float(video.stream.sample_aspect_ratio or 1)  # DV and DVD pixels are not square
     if not first or not timestamps:
-        raise Unusable("the video has no frames that can be read")
+        raise Unusable("the video's frames are damaged, or too large to decode")
     orientation = CLOCKWISE[round(-first.rotation / 90) % 4 * 90]
     size, start = (round(first.width * stretch), first.height), min(timestamps)
     keys.sort()

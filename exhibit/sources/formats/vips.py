@@ -1,4 +1,4 @@
-"""GIF, AVIF and WebP's header through libvips, which also decodes PNG, TIFF and unusual JPEG."""
+"""GIF and AVIF through libvips, which also decodes PNG, TIFF and unusual JPEG."""
 
 import logging
 import os
@@ -39,8 +39,7 @@ def headers(path: Path) -> list[Header]:
         composite=is_ours(_get(image, "xmp-data")),
     )
     if len(delays := _get(image, "delay") or []) < 2:
-        is_still_webp = image.get("vips-loader").startswith("webp") and not delays
-        return [replace(header, reader="opencv") if is_still_webp else header]
+        return [header]
     check_count(len(delays), MAX_FRAMES, "frames")
     starts = accumulate((delay or _USUAL_DELAY for delay in delays[:-1]), initial=0)
     return [

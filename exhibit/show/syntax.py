@@ -4,6 +4,9 @@ import re
 
 import yaml
 
+from exhibit.core.limits import MAX_SHOW_DEPTH
+
+TOO_DEEP = f"nested deeper than the limit of {MAX_SHOW_DEPTH}"
 BACKSLASH = "write a path with / in place of \\, or put it in 'single quotes'"
 _SLIPS_ANYWHERE = [
     ("^```", "remove the ``` lines around the show"),
@@ -28,7 +31,7 @@ def syntax_advice(error: yaml.MarkedYAMLError, lines: list[str], name: str) -> s
     at = min(marks[0], len(lines) - 1)
     lines = [line[:500] for line in lines]
     if "nesting" in (error.problem or ""):
-        return f"{name}:{at + 1}: nested deeper than the limit"
+        return f"{name}:{at + 1}: {TOO_DEEP}"
     if "flow" in (error.context or "") or "quoted" in (error.context or ""):
         for line in (at, min(marks[-1], at)):
             for sign, advice in _SLIPS_ANYWHERE:

@@ -5,6 +5,7 @@ import pytest
 
 from exhibit.core.errors import Mistake
 from exhibit.core.table import read_table
+from tests.outsize import ods, ods_row
 
 
 def saved(folder, *rows, **cells):
@@ -27,9 +28,19 @@ def test_cells_read_as_they_are_shown(tmp_path):
     assert shown == ["1950", "2020-02-01", "yes", 'a, "b" 1,5']
 
 
-def test_a_stray_far_cell_is_refused_before_it_fills_the_memory(tmp_path):
-    with pytest.raises(Mistake, match="stray cell"):
-        read_table(saved(tmp_path, ["file"], ["a.jpg"], ZZ100000="x"))
+def test_the_first_sheet_of_files_is_read_whatever_follows_it(tmp_path):
+    book = openpyxl.load_workbook(saved(tmp_path, ["Notes"]))
+    book.create_sheet().append(["file", "year"])
+    book.create_sheet()["XFD1048576"] = book.worksheets[-1]["A1"] = "stray"
+    book.save(tmp_path / "t.xlsx")
+    assert read_table(tmp_path / "t.xlsx").columns == ["year"]
+
+
+def test_open_document(tmp_path):
+    rows = [("File", "Née"), ("é.jpg", "=1")]
+    (tmp_path / "t.ODS").write_bytes(ods("".join(ods_row(*row) for row in rows)))
+    (row,) = read_table(tmp_path / "t.ODS").rows
+    assert (row.file, row.cells) == ("é.jpg", {"née": "=1"})
 
 
 def test_a_damaged_workbook(tmp_path):
