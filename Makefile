@@ -2,7 +2,7 @@
 PYTHON ?= python3
 UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
 
-.PHONY: demo test check benchmark constraints
+.PHONY: demo test check benchmark peers constraints
 
 demo: $(UV)
 	$(UV) run --no-dev exhibit demo
@@ -18,6 +18,9 @@ check: $(UV)
 
 benchmark: $(UV)
 	$(UV) run python -m benchmarks $(DATA)
+
+peers:
+	PYTHON=$(PYTHON) benchmarks/peers/install
 
 constraints: $(UV)
 	$(UV) export --quiet --no-dev --no-hashes --no-emit-project --no-header --no-annotate --prune jax --prune jaxlib -o constraints.txt

@@ -148,9 +148,11 @@ class Collection:
                     yield Input(self.name, source, index, False, placed)
                     continue
                 used = (f"{item.key}#{part}" if part else item.key) in taken
-                matrix = placed.placement.matrix @ item.to_turned
+                matrix = placed.placement.matrix
+                matrix = matrix @ item.to_turned if item.turn else matrix
                 reason = None if used else NOT_SELECTED
-                yield Input(self.name, source, index, used, reason, matrix / matrix[2, 2])
+                normal = matrix if matrix[2, 2] == 1 else matrix / matrix[2, 2]
+                yield Input(self.name, source, index, used, reason, normal)
         for file, index, reason in catalogue.refused:
             yield Input(self.name, catalogue.source(file), index, False, reason)
 

@@ -1,6 +1,7 @@
 """What a worker does to align one image. It pickles, so that the worker may be anywhere."""
 
 from collections.abc import Set
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from exhibit.core.units import fitted
 from exhibit.measure.likeness import THUMBNAIL_SIDE, Likeness, describe
 from exhibit.measure.scene import scene_of, view_of
 from exhibit.studio.item import Item, Placed
-from exhibit.studio.reading import Reading
+from exhibit.studio.reading import Reading, unopened
 
 Found = list[Any] | str
 """The things that an aligner located in an image, or the reason that none can be used."""
@@ -30,8 +31,10 @@ class Examiner:
     reading: Reading
 
     def locate(self, item: Item) -> Found:
+        is_read = self.aligner.reads_pixels
+        opened = self.reading.opened(item, keep=True) if is_read else nullcontext(unopened(item))
         try:
-            with self.reading.opened(item, keep=True) as source:
+            with opened as source:
                 found = self.aligner.locate(source, item.hints())
         except Unusable as reason:
             return str(reason)

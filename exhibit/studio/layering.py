@@ -15,12 +15,14 @@ from exhibit.studio.canvas import working_canvas
 from exhibit.studio.catalogue import LEFT_OUT
 from exhibit.studio.grouping import Groups, keys_of
 from exhibit.studio.item import Item, Member, Placed
+from exhibit.studio.reading import KEPT_BYTES
 from exhibit.studio.saved_sums import SavedSums
 from exhibit.studio.supply import Standing
 from exhibit.studio.tallies import Tallies
 
 NATURAL_SIDE = 8192  # the most that a picture measures when no size is asked for
 SPARE_SHELF_BYTES = 4_000_000_000  # of layers that are kept only to save reading an image again
+_ROUND_BYTES = 25_000_000  # of decoded images, for each worker
 # A round regroups every member, so it adds at least this share of them, and the time stays linear.
 _LEAST_ROUND = 1 / 200
 
@@ -163,7 +165,9 @@ class Layering:
         is_drawn_later = self.sorting.are_late and not brief.live and not self._shelves_early()
         if not aligning.reads_pixels or aligning.workers is not brief.workshop or is_drawn_later:
             return self.waiting
-        length = max(aligning.reading.room_for(self.waiting), int(_LEAST_ROUND * len(self.placed)))
+        most = KEPT_BYTES if self.sorting.are_late else _ROUND_BYTES * brief.workshop.workers
+        room = aligning.reading.room_for(self.waiting, most)
+        length = max(room, int(_LEAST_ROUND * len(self.placed)))
         return self.waiting[: min(length, limit or length)]
 
     def _place(self, items: Sequence[Item], frame: Frame) -> None:

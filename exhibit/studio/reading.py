@@ -9,7 +9,7 @@ from exhibit.core.errors import Unusable, Vanished
 from exhibit.core.pixels import Source, Turned
 from exhibit.sources.folders import Stamp
 from exhibit.sources.formats import ImageFile
-from exhibit.sources.survey import digest_of
+from exhibit.sources.survey import Record, digest_of
 from exhibit.studio.item import Item
 from exhibit.studio.workshop import Guard
 
@@ -31,17 +31,18 @@ class Reading:
     @contextmanager
     def opened(self, item: Item, keep: bool = False) -> Iterator[Source]:
         """Raises `Vanished` if the file is no longer the one that was surveyed."""
+        path = item.path
         with self._lock:
-            image, size = self._kept.pop(item.key, (ImageFile(item.path, item.header), 0))
+            image, size = self._kept.pop(item.key, (ImageFile(path, item.header), 0))
             self._bytes -= size
-        image.path = item.path
+        image.path = path
         try:
             with self._guard.around(item.file):
-                yield Turned(image, item.turn) if item.turn else image
-        except Unusable:
-            _check_unchanged(item, thoroughly=not image.decoded)  # so a hiccup is not blamed on it
+                yield _turned(image, item)
+        except Unusable:  # a passing fault in reading must not be blamed on the image
+            _check_unchanged(path, item.record, thoroughly=not image.decoded)
             raise
-        _check_unchanged(item, thoroughly=False)
+        _check_unchanged(path, item.record, thoroughly=False)
         if keep:
             self._keep(item, image)
 
@@ -54,11 +55,11 @@ class Reading:
                 self._kept[item.key] = image, size
                 self._bytes += size
 
-    def room_for(self, items: Sequence[Item]) -> int:
-        """How many of these can be kept until they are drawn."""
-        room = KEPT_BYTES - self._bytes
+    def room_for(self, items: Sequence[Item], most: int = KEPT_BYTES) -> int:
+        """How many of these can be kept until they are drawn, in up to `most` more bytes."""
+        room = min(most, KEPT_BYTES - self._bytes)
         for count, item in enumerate(items):
-            room -= 0 if item.key in self._kept else min(4 * item.pixel_count, _KEPT_EACH)
+            room -= 0 if item.key in self._kept else min(3 * item.pixel_count, _KEPT_EACH)
             if room < 0 and count >= 16:
                 return count
         return len(items)
@@ -68,8 +69,16 @@ class Reading:
             self._kept, self._bytes = {}, 0
 
 
-def _check_unchanged(item: Item, thoroughly: bool) -> None:
-    path, record = Path(item.file), item.record
+def unopened(item: Item) -> Source:
+    """For what needs only an image's size."""
+    return _turned(ImageFile(item.path, item.header), item)
+
+
+def _turned(image: ImageFile, item: Item) -> Source:
+    return Turned(image, item.turn) if item.turn else image
+
+
+def _check_unchanged(path: Path, record: Record, thoroughly: bool) -> None:
     try:
         suspect = thoroughly or Stamp.of(path.stat()) != record.stamp
         if suspect and digest_of(path) != record.digest:

@@ -58,7 +58,7 @@ class Workers(ABC):
         """
         start = 0
         while start < len(things):
-            longest = min(self.longest_batch, -(-(len(things) - start) // (2 * self.workers)))
+            longest = min(self.longest_batch, -(-(len(things) - start) // self.workers))
             length = max(1, min(longest, int(self.batch_pixels / cost(things[start]))))
             yield things[start : start + length]
             start += length
