@@ -11,10 +11,13 @@ import numpy as np
 from exhibit.core.geometry import Array, Region
 from exhibit.core.pixels import as_rgb, size_of
 from exhibit.core.placement import Bend
-from exhibit.core.plane import Plane
+from exhibit.core.plane import Plane, reached, stretched
 from exhibit.core.units import Size, fitted
 
 _NOISE_SIDE = 512
+_TONED_AT = 2  # times a picture's own side, which leaves room for the edges that a curve steepens
+_LEAST_TONED = 2048
+_WORTH_ENLARGING = 1.5
 
 
 @dataclass(frozen=True)
@@ -70,15 +73,31 @@ class Plate(Picture):
 
 
 class Toned(Picture):
-    """A picture whose colours pass through a function, which is also told the region."""
+    """A picture whose colours pass through a function, which is also told the region.
 
-    def __init__(self, picture: Picture, tone: Callable[[Array, Region], Array]) -> None:
+    A function that adds detail of its own says at what `side`.
+    """
+
+    def __init__(
+        self, picture: Picture, tone: Callable[[Array, Region], Array], side: int = 0
+    ) -> None:
         self._picture, self._tone, self.aspect = picture, tone, picture.aspect
-        self.bend, self.side = picture.bend, picture.side
+        self.bend, self.side = picture.bend, picture.side and max(picture.side, side)
 
     def draw(self, region: Region) -> Patch:
-        patch = self._picture.draw(region)
-        return replace(patch, colour=self._tone(patch.colour, region))
+        """Far past its own detail, it is toned on a smaller canvas and then enlarged."""
+        side = self.side and max(_TONED_AT * self.side, _LEAST_TONED)
+        if not side or max(region.canvas) < _WORTH_ENLARGING * side:
+            patch = self._picture.draw(region)
+            return replace(patch, colour=self._tone(patch.colour, region))
+        source = reached(region, fitted(self.aspect, (side, side)))
+        patch = self.draw(source)
+
+        def enlarged(values: Array) -> Array:
+            return stretched(values, source, region).clip(0, 1)
+
+        coverage = None if patch.coverage is None else enlarged(patch.coverage)
+        return Patch(enlarged(patch.colour), coverage)
 
 
 def filled(size: Size, colour: Sequence[float] | Array) -> Array:

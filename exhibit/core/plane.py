@@ -6,8 +6,9 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from exhibit.core.draw import Grid, remapped
+from exhibit.core.draw import remapped
 from exhibit.core.geometry import Array, Region
+from exhibit.core.grid import Grid
 from exhibit.core.pixels import size_of
 from exhibit.core.placement import Bend
 from exhibit.core.units import Size
@@ -41,12 +42,9 @@ class Plane:
             return _bent(values, self._bend, region)
         if region.canvas == size:
             return _part(values, region)
-        source = _reached(region, size)
+        source = reached(region, size)
         part = _bent(values, self._bend, source) if self._bend else _part(values, source)
-        across = _blocks(size[0], region.canvas[0], region.x, region.width)
-        down = _blocks(size[1], region.canvas[1], region.y, region.height)
-        wide = _resampled(cv2.transpose(_antialiased(part, shrink)), across, source.x)
-        return _resampled(cv2.transpose(wide), down, source.y)
+        return stretched(_antialiased(part, shrink), source, region)
 
     def _for_canvas(self, canvas: Size) -> Array:
         """The latest reduction is kept, since every tile of a print asks for the same."""
@@ -62,12 +60,20 @@ def _part(values: Array, region: Region) -> Array:
     return values[region.y : region.y + region.height, region.x : region.x + region.width]
 
 
-def _reached(region: Region, size: Size) -> Region:
-    """The part of values of that size which a region is interpolated from."""
+def reached(region: Region, size: Size) -> Region:
+    """The part of a canvas of that size which a region is interpolated from."""
     ends = np.cumsum([(region.x, region.y), region.size], axis=0) * size // region.canvas
     left, top = np.maximum(ends[0] - _REACH, 0).tolist()
     right, bottom = np.minimum(ends[1] + 1 + _REACH, size).tolist()
     return Region(size, left, top, right - left, bottom - top)
+
+
+def stretched(values: Array, source: Region, region: Region) -> Array:
+    """A region, from the values of the part of another canvas that it has `reached`."""
+    across = _blocks(source.canvas[0], region.canvas[0], region.x, region.width)
+    down = _blocks(source.canvas[1], region.canvas[1], region.y, region.height)
+    wide = _resampled(cv2.transpose(values), across, source.x)
+    return _resampled(cv2.transpose(wide), down, source.y)
 
 
 def _antialiased(values: Array, shrink: float) -> Array:

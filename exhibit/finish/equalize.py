@@ -1,6 +1,7 @@
 """Histogram equalization in full precision, with curves smooth enough to leave no bands."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Literal
 
 import cv2
@@ -10,7 +11,8 @@ from pydantic import Field
 from exhibit.core.draw import remapped
 from exhibit.core.geometry import Array, Region
 from exhibit.core.picture import Patch, Picture, Toned
-from exhibit.finish.finish import Channels, Finish, Means, planes, previews, with_planes
+from exhibit.core.pixels import as_grey
+from exhibit.finish.finish import Channels, Finish, Means, planes, previews, with_lightness
 
 _BINS = 512
 _CELLS = 32  # along each side, for local curves
@@ -45,7 +47,10 @@ class Equalize(Finish):
 
         def spread(colour: Array, region: Region) -> Array:
             pairs = zip(planes(colour, self.channels), curves, strict=True)
-            return with_planes(colour, [_looked_up(*pair, region) for pair in pairs])
+            toned = [_looked_up(*pair, region) for pair in pairs]
+            if self.channels == "rgb":
+                return cv2.merge(toned)
+            return with_lightness(colour, _unbleached(toned[0], colour, self.strength))
 
         return [Toned(picture, spread) for picture in pictures]
 
@@ -68,6 +73,12 @@ class Equalize(Finish):
         )
         curves = np.pad(shares.cumsum(axis=2), ((0, 0), (0, 0), (1, 0))).clip(0, 1)
         return (straight + self.strength * (curves - straight)).astype(np.float32)
+
+
+def _unbleached(lightness: Array, colour: Array, strength: float) -> Array:
+    """The top of the scale goes to a colour's brightest channel, or skin and sky would burn out."""
+    room = (as_grey(colour) + 1e-4) / (reduce(np.maximum, cv2.split(colour)) + 1e-4)
+    return lightness / (1 + strength * (1 / room - 1) * lightness)
 
 
 def _gaussian(count: int, sigma: float) -> Array:

@@ -39,24 +39,21 @@ def previews(pictures: Sequence[Picture]) -> list[Patch]:
 
 def lightened(colour: Array, step: Array) -> Array:
     """Every channel raised by the same step, so that detail brings no colour fringes."""
-    return (colour + as_rgb(step)).clip(0, 1)
+    raised = as_rgb(step)
+    raised += colour
+    return raised.clip(0, 1, out=raised)
 
 
 def planes(colour: Array, channels: Channels) -> Sequence[Array]:
     return [as_grey(colour)] if channels == "lightness" else cv2.split(colour)
 
 
-def with_planes(colour: Array, toned: Sequence[Array]) -> Array:
-    """The colours with what `planes` gave replaced."""
-    return cv2.merge(toned) if len(toned) == 3 else with_lightness(colour, toned[0])
-
-
 def with_lightness(colour: Array, lightness: Array) -> Array:
     """Keeps each hue. Colour grows a little with light, and yields where it would clip."""
     old = as_grey(colour)
-    chroma = colour - as_rgb(old)
-    red, green, blue = cv2.split(chroma)
+    red, green, blue = chroma = [channel - old for channel in cv2.split(colour)]
     gain = np.sqrt((lightness + 0.02) / (old + 0.02))
     gain = np.minimum(gain, (1 - lightness) / (np.maximum(np.maximum(red, green), blue) + 1e-5))
     gain = np.minimum(gain, lightness / (1e-5 - np.minimum(np.minimum(red, green), blue)))
-    return (as_rgb(lightness) + chroma * as_rgb(gain)).clip(0, 1)
+    toned = cv2.merge([lightness + channel * gain for channel in chroma])
+    return toned.clip(0, 1, out=toned)

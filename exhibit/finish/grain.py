@@ -46,7 +46,7 @@ class Grain(Finish):
             tone = as_grey(colour)
             return lightened(colour, grains.draw(region) * (4 * self.amount * tone * (1 - tone)))
 
-        return Toned(picture, add)
+        return Toned(picture, add, side)
 
 
 @lru_cache(maxsize=4)

@@ -16,6 +16,8 @@ from exhibit.finish.finish import Finish, Means, lightened
 # How much of each octave's loss is made good. Coarse detail is form more than texture: at full
 # strength it would mottle the skin and ring every outline.
 _SHARE = {2048: 1.0, 1024: 1.0, 512: 1.0, 256: 0.6, 128: 0.15}
+_COARSEST = min(_SHARE)
+_OUTLINED = 0.95  # lost form over detail: hair has about half this, and a collar twice
 _GREATEST_GAIN = 40  # what is left of 1,600 images' detail, as it falls with the root of the count
 _FAINTEST = 0.3 / 255  # members no rougher than this hold only the rounding of their pixels
 _REACH = 2  # no swing is added that is more than so many times the members' typical one
@@ -47,17 +49,30 @@ class Texture(Finish):
         finest = next(rough, None)
         if not finest:
             return picture
-        bands = octaves.split(as_grey(picture.whole(finest).colour), finest)
-        total, *finer = reversed(
-            [_SHARE[side] * _lost(band, typical[side]) for side, band in bands]
+        bands = dict(octaves.split(as_grey(picture.whole(finest).colour), finest))
+        textured = _textured_share(typical, bands[_COARSEST])
+        total, *finer = (
+            _SHARE[side] * _lost(bands[side], typical[side], textured) for side in reversed(bands)
         )
         for lost in finer:
             total = lost + cv2.pyrUp(total, dstsize=size_of(lost))
         added = Plane(self.strength * total)
-        return Toned(picture, lambda colour, region: lightened(colour, added.draw(region)))
+        return Toned(picture, lambda colour, region: lightened(colour, added.draw(region)), finest)
 
 
-def _lost(band: Array, typical: Array) -> Array:
+def _textured_share(typical: dict[int, Array], coarsest: Array) -> Array:
+    """A map that falls to 0 where the members' detail is outlines that fell in different places.
+
+    Raised, the ghosts of collars and shoulders would be hatching. Unlike a texture, an outline is
+    stronger in each coarser octave, so the mean has then lost more form than there was detail.
+    """
+    form, detail = typical[_COARSEST], typical[2 * _COARSEST]
+    lost = np.maximum(form - octaves.strength(coarsest, size_of(form)), 0)
+    lost, detail = (cv2.GaussianBlur(each, (0, 0), 1.2) for each in (lost, detail))
+    return 1 / (1 + (lost / (_OUTLINED * np.maximum(detail, _FAINTEST))) ** 6)
+
+
+def _lost(band: Array, typical: Array, textured: Array) -> Array:
     """What a band lacks of the typical strength, made by raising the traces that it still holds."""
     # A soft outline leaks into every band as a broad swell, and raised it would be a halo.
     traces = _combed(band - cv2.GaussianBlur(band, (0, 0), 1.5))
@@ -66,7 +81,7 @@ def _lost(band: Array, typical: Array) -> Array:
         cv2.GaussianBlur(each, (0, 0), 0.7)
         for each in (typical, octaves.strength(band, size), octaves.strength(traces, size))
     )
-    lacking = np.sqrt(np.maximum(typical**2 - _FAINTEST**2, 0)) - present
+    lacking = textured * (np.sqrt(np.maximum(typical**2 - _FAINTEST**2, 0)) - present)
     gain = (lacking / (left + 1e-7)).clip(0, _GREATEST_GAIN)
     # An outline is a thin ridge in the map, and is held to the roughness on either side of it.
     around = cv2.morphologyEx(typical, cv2.MORPH_OPEN, np.ones((_RIDGE, _RIDGE), np.uint8))

@@ -37,7 +37,7 @@ class Tone(Finish):
 
         def tone(colour: Array, region: Region) -> Array:
             lightness = as_grey(colour).clip(1e-6, 1 - 1e-6)
-            odds = lift * (lightness / (1 - lightness)) ** self.contrast
+            odds = lift * cv2.pow(lightness / (1 - lightness), self.contrast)
             return with_lightness(cv2.transform(colour, mixing), odds / (1 + odds))
 
         return [Toned(picture, tone) for picture in pictures]

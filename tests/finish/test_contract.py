@@ -17,6 +17,7 @@ from exhibit.finish.layouts.mount import Mount
 from exhibit.finish.lettering import Lettering
 from exhibit.finish.levels import Levels
 from exhibit.measure.detail import detail
+from tests.regions import check_regions
 
 OPERATORS = [
     *(operator() for operator in (*FINISHES, *LAYOUTS)),
@@ -61,18 +62,19 @@ def first_picture(operator, picture, side):
 
 
 @every_operator
-def test_a_region_is_that_part_of_the_whole(operator):
-    picture = made(operator, scene())
-    for side in (150, 700):
-        width, height = canvas = fitted(picture.aspect, (side, side))
-        whole = picture.draw(Region.whole(canvas)).colour
-        for x, y, right, bottom in [
-            (0, 0, 9, height),
-            (31, height // 3, width, height),
-            (40, 7, 41, 8),
-        ]:
-            part = picture.draw(Region(canvas, x, y, right - x, bottom - y)).colour
-            np.testing.assert_allclose(part, whole[y:bottom, x:right], atol=1 / 255)
+def test_a_region_is_that_part_of_the_whole(operator, monkeypatch):
+    """Reduced by area, reduced slightly, enlarged, and toned before it is enlarged."""
+    monkeypatch.setattr("exhibit.core.picture._LEAST_TONED", 0)
+    picture = made(operator, scene(), np.tri(200, 160, dtype=np.float32))
+    check_regions(picture, (70, 150, 330, 800))
+
+
+@pytest.mark.parametrize("operator", [each() for each in FINISHES], ids=lambda each: each.keyword)
+def test_toning_before_enlarging_changes_nothing_that_shows(operator, monkeypatch):
+    picture, tile = made(operator, scene()), Region((8000, 10_000), 3000, 4000, 300, 200)
+    quickly = picture.draw(tile).colour
+    monkeypatch.setattr("exhibit.core.picture._WORTH_ENLARGING", 100)
+    assert np.abs(quickly - picture.draw(tile).colour).max() < 1 / 255
 
 
 @every_operator

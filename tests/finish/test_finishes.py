@@ -66,6 +66,13 @@ def test_a_faint_ramp_is_spread_without_bands(finish):
     assert len(np.unique(toned)) > 750
 
 
+def test_equalize_never_bleaches_the_brightest_colour():
+    colour = ramp(0.4, 0.9)[..., None] * SKIN
+    red, _, blue = through(Equalize(), colour)[0, -1]
+    assert red > 0.95 and blue / red == pytest.approx(SKIN[2] / SKIN[0], abs=0.05)
+    np.testing.assert_allclose(through(Equalize(strength=0), colour), colour, atol=1e-3)
+
+
 def averaged(members):
     maps = [detail(Layer(member)).pixels / 65535 for member in members]
     mean = np.mean(members, axis=0).astype(np.float32) / 255
@@ -94,6 +101,17 @@ def test_texture_draws_no_halo_round_an_outline_that_wanders():
     mean, means = averaged(np.array(members, np.uint8))
     textured = through(Texture(), mean, means) * 255
     assert 58 < textured.min() < textured.max() < 202
+
+
+def test_texture_does_not_hatch_where_outlines_cross():
+    members = np.full((60, 256, 512), 60, np.uint8)
+    for member, ends in zip(
+        members, np.random.default_rng(0).integers(0, 512, (60, 5, 2)), strict=True
+    ):
+        for top, bottom in ends.tolist():
+            cv2.line(member, (top, -40), (bottom, 300), 200, 30, cv2.LINE_AA)
+    mean, means = averaged(members)
+    assert roughness(through(Texture(), mean, means)[..., 0]) < 1.15 * roughness(mean)
 
 
 def test_texture_leaves_a_single_image_alone():
