@@ -36,9 +36,9 @@ def release(*arrays: Array | None) -> None:
             system.release_pages(owner)
 
 
-def as_float(pixels: Array) -> Array:
+def as_float(pixels: Array, out: Array | None = None) -> Array:
     """From whole levels to `float32` from 0 to 1."""
-    return np.multiply(pixels, np.float32(1 / np.iinfo(pixels.dtype).max), dtype=np.float32)
+    return np.multiply(pixels, np.float32(1 / np.iinfo(pixels.dtype).max), out, dtype=np.float32)
 
 
 def reduced_to(plane: Array, size: Size) -> Array:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import cv2
 import numpy as np
 
+from exhibit.combine.kmeans import excesses
 from exhibit.combine.member import Member, described
 from exhibit.core.geometry import Array
 from exhibit.measure.likeness import Likeness
@@ -14,7 +15,7 @@ _FINE_UP_TO = 256  # more members than this are compared at half the resolution
 _AT_ONCE = 1000  # members described together, to bound memory
 
 
-class Atlas:
+class Neighbours:
     """A sample of the members. Any other member goes where the one most like it goes."""
 
     def __init__(self, sample: Sequence[Member], likeness: Likeness = "pixels") -> None:
@@ -49,7 +50,7 @@ class Atlas:
             np.rint(np.nan_to_num(pixels - self._usual)).reshape(len(pixels), -1).astype(float)
             for pixels in (self.pixels, self._pixels(members))
         )
-        return ((known**2).sum(axis=1) - 2 * new @ known.T).argmin(axis=1).tolist()
+        return excesses(new, known).argmin(axis=1).tolist()
 
     def _pixels(self, members: Sequence[Member]) -> Array:
         rows = described(members, self._likeness)

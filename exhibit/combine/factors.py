@@ -6,7 +6,8 @@ import numpy as np
 
 from exhibit.core.geometry import Array
 
-_ROUNDS = 300
+_ROUNDS = 150
+_STRIDE = 1.9  # any power of the update under 2 converges, and this halves the rounds
 _AMOUNT_ROUNDS = 60
 _TINY = 1e-9  # keeps quotients finite, and values clear of slow subnormal numbers
 
@@ -18,10 +19,10 @@ def factorised(
     random, size = np.random.default_rng(seed), np.sqrt(rows.mean() / count) + _TINY
     amounts = (size * np.abs(random.normal(size=(len(rows), count)))).astype(rows.dtype)
     bases = (size * np.abs(random.normal(size=(count, rows.shape[1])))).astype(rows.dtype)
-    for _ in range(_ROUNDS):
+    for stride in [1, *[_STRIDE] * _ROUNDS, 1]:  # a plain step sets the overall brightness exactly
         pause()
-        amounts = _improved(amounts, _ratios(rows, amounts, bases), bases)
-        bases = _improved(bases.T, _ratios(rows, amounts, bases).T, amounts.T).T
+        amounts = _improved(amounts, _ratios(rows, amounts, bases), bases, stride)
+        bases = _improved(bases.T, _ratios(rows, amounts, bases).T, amounts.T, stride).T
     return amounts, bases
 
 
@@ -38,5 +39,5 @@ def _ratios(rows: Array, amounts: Array, bases: Array) -> Array:
     return np.divide(rows, product, out=product)
 
 
-def _improved(factor: Array, ratios: Array, other: Array) -> Array:
-    return np.maximum(factor * (ratios @ other.T) / other.sum(axis=1), _TINY)
+def _improved(factor: Array, ratios: Array, other: Array, stride: float = 1) -> Array:
+    return np.maximum(factor * (ratios @ other.T / other.sum(axis=1)) ** stride, _TINY)

@@ -1,7 +1,7 @@
 """What a method is given: a group's sums and, if it asks, its members, but never a file."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
 import cv2
@@ -9,6 +9,7 @@ import numpy as np
 
 from exhibit.combine.bands import Blank, PagedPlate, bands, release
 from exhibit.combine.explorer.sheet import ContactSheet
+from exhibit.combine.facespace.flow import bend_to
 from exhibit.combine.member import Member
 from exhibit.combine.moments import Totals
 from exhibit.combine.sums import Sums
@@ -114,8 +115,11 @@ class Group:
             self._release()
         return cv2.resize(np.concatenate(narrow), (width, height), interpolation=cv2.INTER_AREA)
 
+    def mean(self, rows: slice) -> Array:
+        return self.sums.rows(rows).mean()
+
     def mean_plate(self) -> Plate:
-        return self.plate(self.painted(lambda rows: self.sums.rows(rows).mean()))
+        return self.plate(self.painted(self.mean))
 
     def plate(self, colour: Array, *, solid: bool = False) -> Plate:
         """Pixels on the group's canvas as a picture, bent to the group's own mean shape.
@@ -135,8 +139,7 @@ class Group:
         own = self.sums.mean_shape()
         if self.shape is None or own is None:
             return PagedPlate(colour, coverage)
-        bend = replace(self.shape, anchors=own, origins=self.shape.anchors)
-        return PagedPlate(colour, coverage, bend)
+        return PagedPlate(colour, coverage, bend_to(self.shape, own))
 
     def coverage(self, rows: slice) -> Array:
         """0 where no member reaches, rising to 1."""

@@ -1,6 +1,7 @@
 """Reads a mean of pages as ink on paper, and finds the curve that gives it depth."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -84,7 +85,7 @@ class Paper:
 
 def densest(ink: Array) -> Array:
     """In the channel that it dims most, so that red ink counts as fully as black."""
-    return np.maximum.reduce(list(np.moveaxis(ink, -1, 0)))
+    return reduce(np.maximum, np.moveaxis(ink, -1, 0))
 
 
 @dataclass(frozen=True)

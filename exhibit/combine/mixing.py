@@ -3,7 +3,7 @@
 Where a member does not reach, the group's mean stands in for it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -14,20 +14,23 @@ from exhibit.core.draw import Layer
 from exhibit.core.geometry import Array
 from exhibit.core.pixels import as_rgb, size_of
 
-_BAND_PIXELS = 60_000
+_BAND_PIXELS = 30_000
 _AT_ONCE = 32  # members in one product
 
 
-def thumbnails(group: Group, stack: Stack, indices: Iterable[int], side: int) -> Array:
+def thumbnails(group: Group, stack: Stack, indices: Sequence[int], side: int) -> Array:
     """`float32`, as `Group.reduced` would make them."""
-    mean = group.reduced(lambda rows: group.sums.rows(rows).mean(), side)
+    mean = group.reduced(group.mean, side)
 
-    def thumbnail(index: int) -> Array:
+    def reduced(index: int) -> Layer:
         layer = stack.layer(index)
         weight = None if layer.weight is None else reduced_to(layer.weight, size_of(mean))
-        return _filled(Layer(reduced_to(layer.pixels, size_of(mean)), weight), mean)
+        return Layer(reduced_to(layer.pixels, size_of(mean)), weight)
 
-    return np.array(list(stack.run(thumbnail, indices)))
+    made = np.empty((len(indices), *mean.shape), np.float32)
+    for values, layer in zip(made, stack.run(reduced, indices), strict=True):
+        _fill(values, layer, mean)
+    return made
 
 
 def mixtures(group: Group, stack: Stack, shares: Array) -> list[Array]:
@@ -43,18 +46,21 @@ def mixtures(group: Group, stack: Stack, shares: Array) -> list[Array]:
 
 
 def _mixed(group: Group, stack: Stack, shares: Array, rows: slice) -> Array:
-    mean, members = group.sums.rows(rows).mean(), range(len(stack.members))
+    mean, members = group.mean(rows), range(len(stack.members))
     total = np.zeros((len(shares), mean.size), np.float32)
+    block = np.empty((min(_AT_ONCE, len(members)), *mean.shape), np.float32)
     for start in members[::_AT_ONCE]:
-        some = slice(start, start + _AT_ONCE)
-        values = [_filled(stack.layer(index, rows), mean).ravel() for index in members[some]]
-        total += shares[:, some] @ np.array(values)
+        some = members[start : start + _AT_ONCE]
+        for values, index in zip(block, some, strict=False):
+            _fill(values, stack.layer(index, rows), mean)
+        total += shares[:, some] @ block[: len(some)].reshape(len(some), -1)
     return total.reshape(-1, *mean.shape)
 
 
-def _filled(layer: Layer, mean: Array) -> Array:
+def _fill(values: Array, layer: Layer, mean: Array) -> None:
     spread = as_rgb if mean.ndim == 3 else np.asarray
-    values = as_float(spread(layer.pixels))
-    if layer.weight is None or layer.weight.min() == 255:
-        return values
-    return mean + (values - mean) * as_float(spread(layer.weight))
+    as_float(spread(layer.pixels), values)
+    if layer.weight is not None and layer.weight.min() < 255:
+        values -= mean
+        values *= spread(as_float(layer.weight))
+        values += mean

@@ -8,6 +8,7 @@ import numpy as np
 from exhibit.combine.bands import Blank
 from exhibit.combine.spectra import SPECTRA
 from exhibit.combine.sums import Sums, Term
+from exhibit.combine.tables import looked_up
 from exhibit.core.draw import Layer
 from exhibit.core.geometry import Array
 from exhibit.core.pixels import to_linear
@@ -21,12 +22,12 @@ def _square(layer: Layer) -> Term:
 
 
 def _light(layer: Layer) -> Term:
-    return Term(Layer(_light_table(layer.pixels.dtype.itemsize)[layer.pixels], layer.weight))
+    return Term(Layer(looked_up(layer.pixels, _light_table(layer.pixels.dtype)), layer.weight))
 
 
 @cache
-def _light_table(depth: int) -> Array:
-    return np.rint(65535 * to_linear(np.linspace(0, 1, 256**depth))).astype(np.uint16)
+def _light_table(depth: np.dtype) -> Array:
+    return np.rint(65535 * to_linear(np.linspace(0, 1, 256**depth.itemsize))).astype(np.uint16)
 
 
 MOMENTS: dict[str, Callable[[Layer], Term]] = {

@@ -4,11 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
+from exhibit import Studio
 from exhibit.combine import bands
 from exhibit.combine.groupings import GROUPINGS
 from exhibit.combine.methods import METHODS, median, unique
 from exhibit.studio import scratch
-from tests.combine.layered import composites, folder_of, noise, scenes
+from tests.combine.layered import composites, folder_of, noise, scenes, show_of
+from tests.regions import check_regions
 
 ELSEWHERE = {"spectrum", "reconstruct", "transfer"}
 """Those that need faces or options, or that make charts. Each has tests of its own."""
@@ -25,6 +27,14 @@ WORKS = [
     *({"by": each.keyword} for each in GROUPINGS if each.keyword not in {"field", *ELSEWHERE}),
 ]
 
+EVERY_METHOD = {keyword: keyword for keyword in METHODS.keywords} | {
+    "reconstruct": {"reconstruct": "0001.png"},
+    "transfer": {"transfer": {"of": "0001.png", "from": "0002.png"}},
+    "contours": {"spectrum": "contours"},
+    "overlay": {"spectrum": {"grid": 4}},
+    "components": {"spectrum": {"components": 1}},
+}
+
 
 @pytest.fixture(params=WORKS, ids=lambda work: str(*work.values()))
 def work(request):
@@ -33,7 +43,7 @@ def work(request):
 
 @pytest.fixture(autouse=True)
 def _brief_fitting(monkeypatch):
-    monkeypatch.setattr("exhibit.combine.factors._ROUNDS", 20)
+    monkeypatch.setattr("exhibit.combine.factors._ROUNDS", 10)
 
 
 def drawn(folder, work, box=None):
@@ -109,3 +119,18 @@ def test_it_looks_the_same_at_two_sizes(tmp_path, work):
     for small, large in zip(colours(folder, work, (96, 64)), colours(folder, work), strict=True):
         reduced = cv2.resize(large, (96, 64), interpolation=cv2.INTER_AREA)
         assert np.abs(small - reduced).mean() < 0.03
+
+
+@pytest.fixture(scope="module")
+def every_picture(tmp_path_factory):
+    """The last picture of each method, of scenes that leave an edge bare."""
+    images = np.pad(scenes(5), [(0, 0)] * 3 + [(0, 1)], constant_values=255)
+    images[:, :, :10, 3] = 0
+    works = {name: {"method": method} for name, method in EVERY_METHOD.items()}
+    with Studio(show_of(folder_of(images, tmp_path_factory.mktemp("all")), works)) as studio:
+        return {each.work: each.picture for each in studio.composites()}
+
+
+@pytest.mark.parametrize("name", EVERY_METHOD)
+def test_a_region_is_that_part_of_the_whole(every_picture, name):
+    check_regions(every_picture[name], (40, 96, 250))

@@ -6,12 +6,14 @@ from sklearn.decomposition import PCA
 from exhibit import Mistake, Studio
 from exhibit.align.face.aligner import Face
 from exhibit.combine.facespace.basis import plausible
-from exhibit.combine.facespace.flow import Reshaping, eased, flow_of, inverted
+from exhibit.combine.facespace.flow import Reshaping, bend_to, eased, flow_of, inverted
 from exhibit.combine.facespace.offsets import face_mask
 from exhibit.combine.facespace.paths import loop
 from exhibit.combine.facespace.space import Space
 from exhibit.core.geometry import Region
+from exhibit.core.picture import Plate
 from tests.combine.layered import composites, folder_of, noise, save, scenes, show_of
+from tests.regions import check_regions
 from tests.support import DATA, needs_data
 
 IMAGES = noise(9) // 4 + 96  # so that three times an offset still fits
@@ -206,6 +208,22 @@ def test_a_gentle_shape_is_reached_exactly():
     flow = flow_of(bend, REFERENCE.aspect)
     assert eased(flow) is flow
     assert np.allclose(inverted(inverted(flow))[8:-8, 8:-8], flow[8:-8, 8:-8], atol=3e-4)
+
+
+@pytest.mark.parametrize("bent", [bend_to, Reshaping.of])
+def test_a_region_of_a_bent_picture_is_that_part_of_the_whole(bent):
+    shape = 0.5 + 1.08 * (REFERENCE.anchors - 0.5)
+    colour = scenes(1, (160, 200))[0].astype(np.float32) / 255
+    picture = Plate(colour, np.tri(200, 160, dtype=np.float32), bent(REFERENCE, shape))
+    check_regions(picture, (70, 150, 330, 600))
+
+
+def test_a_mean_of_small_faces_is_never_drawn_from_beyond_its_canvas():
+    bend = bend_to(REFERENCE, 0.5 + 0.9 * (REFERENCE.anchors - 0.5))
+    xs, ys = Region.whole((80, 100)).axes()
+    sources = np.dstack(np.meshgrid(xs, ys)) + bend.offsets(xs, ys)
+    assert sources.min() > 0 and sources.max() < 1
+    assert sources[50, 60, 0] == pytest.approx(0.5 + (xs[60] - 0.5) / 0.9, abs=0.002)
 
 
 def test_the_mask_holds_the_face_and_no_more():

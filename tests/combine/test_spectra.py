@@ -6,7 +6,6 @@ from exhibit.combine.moments import Totals, terms_of
 from exhibit.combine.signatures import SHARES, Contours, levels
 from exhibit.combine.spectra import mean_spectra
 from exhibit.core.draw import Layer
-from exhibit.core.geometry import Region
 from exhibit.measure.spectrum import frequencies, whole_power
 from tests.scenery import grating, noise, saved, two_kinds
 
@@ -43,15 +42,6 @@ def test_a_grating_glows_where_it_should(tmp_path):
     (picture,) = composites(saved(tmp_path, [grating(40, 16)]), {"method": "spectrum"})
     light = picture.draw().colour.sum(axis=2)[:, 128:]
     assert np.unravel_index(light.argmax(), light.shape) == pytest.approx((143.5, 39.5), abs=1)
-
-
-@pytest.mark.parametrize("options", [{}, {"view": "contours"}, {"view": "contours", "grid": 3}])
-def test_tiles_join_into_the_whole_picture(tmp_path, options):
-    folder = saved(tmp_path, [noise(2, seed, (128, 192)) for seed in range(2)])
-    (composite,) = composites(folder, {"method": {"spectrum": options}}, (300, 200))
-    halves = [composite.picture.draw(Region((300, 200), x, 0, 150, 200)).colour for x in (0, 150)]
-    assert composite.draw().colour.max() > 0.8
-    assert np.abs(np.hstack(halves) - composite.draw().colour).max() < 0.02
 
 
 def test_the_first_component_sets_level_against_upright(tmp_path):

@@ -1,18 +1,22 @@
 """Weighted means of registered members: a draft from thumbnails, and the picture from originals."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from exhibit.combine.bands import Blank, PagedPlate, as_float, bands, release
+from exhibit.combine.bands import Blank, PagedPlate, bands, release
 from exhibit.combine.explorer.anchors import Anchor, Pull, spans_between
 from exhibit.combine.explorer.sheet import ContactSheet
 from exhibit.combine.explorer.weights import Weighting
-from exhibit.core.draw import Grid, Layer
+from exhibit.combine.facespace.flow import bend_to
+from exhibit.combine.tables import levels
+from exhibit.combine.weighting import add_weighted
+from exhibit.core.draw import Layer
 from exhibit.core.geometry import Array, Region
+from exhibit.core.grid import Grid
 from exhibit.core.picture import Plate
 from exhibit.core.pixels import as_rgb, size_of
 from exhibit.core.placement import Bend
@@ -46,10 +50,7 @@ class Blend:
         if reference := self.sheet.reference:
             shapes = self.sheet.shapes[self.weighting.members].astype(float)
             own = np.average(shapes, axis=0, weights=self.weighting.weights)
-            if roughly:  # from the reference's anchors, whose spline is solved once for a series
-                parts.append(replace(reference, origins=2 * reference.anchors - own))
-            else:
-                parts.append(replace(reference, anchors=own, origins=reference.anchors))
+            parts.append(bend_to(reference, own, roughly))
         return Bends(parts) if parts else None
 
     def draft(self) -> Plate:
@@ -99,12 +100,10 @@ class Blend:
             ]
             return Layer(*map(np.concatenate, zip(*parts, strict=True)))
 
-        colour, reach = blank((size[1], size[0], 3), np.float32), blank(size[::-1], np.float32)
-        shares = (weights / weights.sum()).tolist()
-        for share, layer in zip(shares, run(registered, range(len(members))), strict=True):
-            for rows in bands(size):
-                _add(layer.rows(rows), share, colour[rows], reach[rows])
-                release(colour, reach)
+        colour, shares = blank((size[1], size[0], 3), np.float32), weights / weights.sum()
+        layers = zip(run(registered, range(len(members))), shares.tolist(), strict=True)
+        parts = ((layer, share, levels(layer.pixels.dtype)) for layer, share in layers)
+        reach = add_weighted(colour, parts, blank)
         total = blank((size[1], size[0], 4), np.float32)
         for rows in bands(size):
             total[rows] = cv2.merge([colour[rows], reach[rows]])
@@ -168,17 +167,6 @@ def bent(total: Array, bend: Bend | None, blank: Blank = np.zeros) -> Array:
 def _squared(thumbnails: Array) -> Array:
     """Coverage stays a single factor."""
     return thumbnails**2 / np.maximum(thumbnails[..., 3:], 1)
-
-
-def _add(layer: Layer, share: float, colour: Array, reach: Array) -> None:
-    pixels, unit = as_rgb(layer.pixels), share / np.iinfo(layer.pixels.dtype).max
-    if layer.weight is None:
-        reach += share
-        cv2.scaleAdd(pixels.astype(np.float32), unit, colour, colour)
-    else:
-        cover = as_float(layer.weight)
-        cv2.scaleAdd(cover, share, reach, reach)
-        cv2.accumulateProduct(pixels.astype(np.float32), as_rgb(cover * np.float32(unit)), colour)
 
 
 def _band(size: Size, rows: slice) -> Region:

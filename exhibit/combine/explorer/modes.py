@@ -1,12 +1,11 @@
 """The modes of a region or of whole images, and the images that fit none."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from exhibit.combine.explorer.sheet import ContactSheet, Resemblance
-from exhibit.combine.groupings.clusters import Clusters
+from exhibit.combine.kmeans import Modes, excesses
 from exhibit.core.geometry import Array
 
 USUAL_MODES = 4  # that outliers are measured against
@@ -36,7 +35,7 @@ def region_modes(rows: Array, count: int) -> list[Array]:
     for _ in range(_LLOYD_ROUNDS):
         shares = (np.unique(labels)[:, None] == labels).astype(np.float32)
         centres = shares @ rows / shares.sum(axis=1, keepdims=True)
-        labels = ((centres**2).sum(axis=1) - 2 * rows @ centres.T).argmin(axis=1)
+        labels = excesses(rows, centres).argmin(axis=1)
     return [np.flatnonzero(labels == n) for n in np.unique(labels)]
 
 
@@ -64,23 +63,13 @@ class Sorting:
     """To the nearest mode that is more than a few strays."""
 
 
-@dataclass(frozen=True)
-class _Described:
-    key: str
-    row: Array
-
-    def descriptor(self, likeness: Resemblance) -> Array:
-        return self.row
-
-
 def sorted_into_modes(
     sheet: ContactSheet, members: Array, count: int, likeness: Resemblance
 ) -> Sorting:
     """The modes are those of `by: clusters`."""
     descriptors = sheet.described(likeness)
     fitted_on = descriptors[np.sort(members)[:_FITTED_ON]].astype(np.float32)
-    sample: list[Any] = [_Described(str(n), row) for n, row in enumerate(fitted_on)]
-    modes = Clusters(count=count, likeness=likeness).fit(sample)
+    modes = Modes.fit(fitted_on, count)
 
     def centred(rows: Array) -> Array:
         return np.nan_to_num(rows - modes.space.centre.astype(np.float32))
@@ -94,7 +83,7 @@ def sorted_into_modes(
         rows = descriptors[members[start : start + _AT_ONCE]].astype(np.float32)
         labels.append(modes.nearest(rows))
         rows = centred(rows)
-        nearest = ((centres**2).sum(axis=1) - 2 * rows @ centres.T).min(axis=1)
+        nearest = excesses(rows, centres).min(axis=1)
         squares.append(nearest + (rows**2).sum(axis=1))
     found = np.concatenate(labels)
     ranks = np.argsort(np.argsort(-np.bincount(found), kind="stable"))

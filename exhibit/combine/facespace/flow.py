@@ -4,6 +4,7 @@ A flow is `float32`, shaped (rows, columns, 2). Its nodes are the centres of cel
 canvas, so resizing it as an image keeps it in place.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -60,13 +61,15 @@ def stretches(flow: Array) -> tuple[Array, Array]:
     return middle - spread, middle + spread
 
 
-def covering(flow: Array, reach: float = _HELD_DEPTH) -> Array:
-    """Held back near any edge that it would draw inwards, as nothing lies beyond to follow."""
-    flow = flow.copy()
-    for across in (flow[..., 0].T, flow[..., 1]):
-        depth = (np.arange(len(across))[:, None] + 0.5) / len(across)
-        hold = np.maximum(1 - depth / reach, 0) ** 2
-        across -= np.maximum(across[0], 0) * hold + np.minimum(across[-1], 0) * hold[::-1]
+def covering(flow: Array, reach: float = _HELD_DEPTH, axes: Sequence[Array] = ()) -> Array:
+    """Held back near any edge that it would draw inwards, as nothing lies beyond to follow.
+
+    `axes` are the x and y of its nodes, if they do not tile the canvas.
+    """
+    flow, axes = flow.copy(), axes or Region.whole(size_of(flow)).axes()
+    for steps, places in zip((flow[..., 0].T, flow[..., 1]), axes, strict=True):
+        near, far = (np.maximum(1 - each[:, None] / reach, 0) ** 2 for each in (places, 1 - places))
+        steps -= np.maximum(steps[0], 0) * near + np.minimum(steps[-1], 0) * far
     return flow
 
 
@@ -113,3 +116,22 @@ class Reshaping(Spline):
     def offsets(self, xs: Array, ys: Array) -> Array:
         positions = np.dstack(np.meshgrid(xs, ys)) * size_of(self._back) - 0.5
         return remapped(self._back, positions.astype(np.float32), cv2.INTER_CUBIC)
+
+
+@dataclass(frozen=True, eq=False)
+class _Contained(Spline):
+    """Held back where it would reach past an edge of the canvas, and smear the last row."""
+
+    def offsets(self, xs: Array, ys: Array) -> Array:
+        with_edges = np.r_[0, xs, 1], np.r_[0, ys, 1]
+        return -covering(-super().offsets(*with_edges), _FRAME_DEPTH, with_edges)[1:-1, 1:-1]
+
+
+def bend_to(reference: Spline, shape: Array, roughly: bool = False) -> Spline:
+    """From the reference shape to landmarks that are near it, such as a mean of faces.
+
+    A rough one keeps the reference's anchors, whose spline is solved once for a series.
+    """
+    usual = reference.anchors
+    anchors, origins = (usual, 2 * usual - shape) if roughly else (shape, usual)
+    return _Contained(anchors, origins, reference.aspect, reference.stiffness)

@@ -28,16 +28,17 @@ class Space:
     @classmethod
     def fit(cls, colours: Array, shapes: Array | None, aspect: float, count: int) -> "Space":
         """From thumbnails and their landmarks. A small sample gives fewer than `count`."""
-        scale = np.array([aspect, 1.0])
+        scale, variance = np.array([aspect, 1.0]), float(colours.var(axis=0, dtype=float).sum())
         if shapes is not None and (spread := (shapes * scale).var(axis=0).sum()) > 1e-14:
-            scale *= np.sqrt(colours.var(axis=0, dtype=float).sum() / spread) or 1
+            scale *= np.sqrt(variance / spread) or 1
+            variance += float((shapes * scale).var(axis=0).sum())
         rows = _rows(colours, shapes, scale)
         components = Components.fit(rows, count)
         scores = components.project(rows)
         # An axis has no sign of its own. Each points along its longer tail, at every size alike.
         signs = np.where((scores**3).sum(axis=0) < 0, -1, 1)
         components = replace(components, axes=components.axes * signs[:, None])
-        return cls(components, scale, scores * signs, float(rows.var(axis=0).sum()))
+        return cls(components, scale, scores * signs, variance)
 
     @property
     def count(self) -> int:
@@ -64,5 +65,7 @@ def coordinates(thumbnail: Look, components: Components, shape_scale: Array) -> 
 
 
 def _rows(colours: Array, shapes: Array | None, shape_scale: Array) -> Array:
-    parts = [colours] if shapes is None else [colours, shapes * shape_scale]
-    return np.hstack([part.reshape(len(part), -1) for part in parts], dtype=float)
+    rows = colours.reshape(len(colours), -1)
+    if shapes is None:
+        return rows
+    return np.hstack([rows, (shapes * shape_scale).reshape(len(rows), -1)], dtype=float)

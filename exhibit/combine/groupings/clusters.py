@@ -1,32 +1,19 @@
 """Sub-genres found in the pictures themselves: k-means on principal components."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
-import cv2
-import numpy as np
 from pydantic import Field
 
-from exhibit.combine.components import Components
 from exhibit.combine.groupings.grouping import Grouping
+from exhibit.combine.kmeans import Modes
 from exhibit.combine.member import M, Member, described
 from exhibit.core.geometry import Array
 from exhibit.measure.likeness import Likeness
 
-_COMPONENTS = 32
-_ATTEMPTS = 20
 _AT_ONCE = 2000  # members described together, to bound memory
 
-
-@dataclass
-class Modes:
-    space: Components
-    centres: Array
-    assigned: dict[str, int] = field(default_factory=dict)
-
-    def nearest(self, descriptors: Array) -> Array:
-        points = self.space.project(descriptors)
-        return ((self.centres**2).sum(axis=1) - 2 * points @ self.centres.T).argmin(axis=1)
+Model = tuple[Modes, dict[str, int]]
+"""With the mode of each member met so far, by its key."""
 
 
 class Clusters(Grouping):
@@ -45,33 +32,23 @@ class Clusters(Grouping):
     def likenesses(self) -> Iterator[Likeness]:
         yield self.likeness
 
-    def fit(self, sample: Sequence[Member]) -> Modes:
+    def fit(self, sample: Sequence[Member]) -> Model:
         descriptors = described(sample, self.likeness)
-        space = Components.fit(descriptors, _COMPONENTS)
-        points = space.project(descriptors).astype(np.float32)
-        count = min(self.count, len(np.unique(points, axis=0))) if points.size else 1
-        if count == 1:
-            return Modes(space, np.zeros((1, points.shape[1])))
-        cv2.setRNGSeed(1)
-        until = (cv2.TERM_CRITERIA_MAX_ITER | cv2.TERM_CRITERIA_EPS, 100, 1e-4)
-        _, labels, centres = cv2.kmeans(
-            points, count, None, until, _ATTEMPTS, cv2.KMEANS_PP_CENTERS
-        )
-        modes = Modes(space, centres[np.argsort(-np.bincount(labels.ravel()), kind="stable")])
-        self._assign(modes, sample, descriptors)
-        return modes
+        modes = Modes.fit(descriptors, self.count)
+        return modes, _assigned(modes, sample, descriptors)
 
-    def split(self, model: Modes, members: Sequence[M]) -> dict[str, list[M]]:
-        new = [member for member in members if member.key not in model.assigned]
+    def split(self, model: Model, members: Sequence[M]) -> dict[str, list[M]]:
+        modes, assigned = model
+        new = [member for member in members if member.key not in assigned]
         for start in range(0, len(new), _AT_ONCE):
             some = new[start : start + _AT_ONCE]
-            self._assign(model, some, described(some, self.likeness))
-        groups: list[list[M]] = [[] for _ in model.centres]
+            assigned |= _assigned(modes, some, described(some, self.likeness))
+        groups: list[list[M]] = [[] for _ in modes.centres]
         for member in members:
-            groups[model.assigned[member.key]].append(member)
+            groups[assigned[member.key]].append(member)
         return {str(number): group for number, group in enumerate(groups, 1) if group}
 
-    @staticmethod
-    def _assign(modes: Modes, members: Sequence[Member], descriptors: Array) -> None:
-        keys = (member.key for member in members)
-        modes.assigned.update(zip(keys, modes.nearest(descriptors).tolist(), strict=True))
+
+def _assigned(modes: Modes, members: Sequence[Member], descriptors: Array) -> dict[str, int]:
+    keys = (member.key for member in members)
+    return dict(zip(keys, modes.nearest(descriptors).tolist(), strict=True))

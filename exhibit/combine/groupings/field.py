@@ -12,10 +12,9 @@ from pydantic import AfterValidator, Field, PlainValidator
 
 from exhibit.combine.groupings.grouping import Grouping
 from exhibit.combine.member import M, Member
+from exhibit.core.limits import MAX_BINS
 from exhibit.core.names import field_name, natural
 from exhibit.core.numbers import number
-
-MAX_BINS = 100
 
 
 def _bins(given: Any) -> int | tuple[float, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from pydantic import Field
 
-from exhibit.combine.distances import SAMPLE, Atlas
+from exhibit.combine.distances import SAMPLE, Neighbours
 from exhibit.combine.groupings.grouping import Grouping
 from exhibit.combine.member import M, Member
 from exhibit.core.geometry import Array
@@ -34,17 +34,17 @@ class Tour(Grouping):
     def likenesses(self) -> Iterator[Likeness]:
         yield self.likeness
 
-    def fit(self, sample: Sequence[Member]) -> tuple[Atlas, Array]:
+    def fit(self, sample: Sequence[Member]) -> tuple[Neighbours, Array]:
         """With each member's stop on the path, which starts from its darker end."""
-        atlas = Atlas(sample, self.likeness)
-        path = short_path(atlas.distances())
-        darker_first = atlas.pixels[path[0]].mean() <= atlas.pixels[path[-1]].mean()
-        return atlas, np.argsort(path if darker_first else path[::-1])
+        neighbours = Neighbours(sample, self.likeness)
+        path = short_path(neighbours.distances())
+        darker_first = neighbours.pixels[path[0]].mean() <= neighbours.pixels[path[-1]].mean()
+        return neighbours, np.argsort(path if darker_first else path[::-1])
 
-    def split(self, model: tuple[Atlas, Array], members: Sequence[M]) -> dict[str, list[M]]:
-        atlas, stops = model
+    def split(self, model: tuple[Neighbours, Array], members: Sequence[M]) -> dict[str, list[M]]:
+        neighbours, stops = model
         keys = np.array([member.key for member in members])
-        order = np.lexsort((keys, stops[atlas.places(members)]))
+        order = np.lexsort((keys, stops[neighbours.places(members)]))
         path, count = [members[index] for index in order.tolist()], len(members)
         usual = max(math.ceil(_OVERLAP * count / (self.steps + _OVERLAP - 1)), _OVERLAP)
         window = min(self.window or usual, count)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import Field
 
-from exhibit.combine.distances import SAMPLE, Atlas
+from exhibit.combine.distances import SAMPLE, Neighbours
 from exhibit.combine.groupings.grouping import Grouping
 from exhibit.combine.member import M, Member
 from exhibit.core.geometry import Array
@@ -34,13 +34,16 @@ class Tree(Grouping):
     def likenesses(self) -> Iterator[Likeness]:
         yield "pixels"
 
-    def fit(self, sample: Sequence[Member]) -> tuple[Atlas, Node]:
-        atlas = Atlas(sample)
-        return atlas, grown(atlas.distances())
+    def fit(self, sample: Sequence[Member]) -> tuple[Neighbours, Node]:
+        neighbours = Neighbours(sample)
+        return neighbours, grown(neighbours.distances())
 
-    def split(self, model: tuple[Atlas, Node], members: Sequence[M]) -> dict[str, list[M]]:
-        atlas, root = model
-        lightness, places = atlas.pixels.mean(axis=(1, 2)), np.array(atlas.places(members))
+    def split(self, model: tuple[Neighbours, Node], members: Sequence[M]) -> dict[str, list[M]]:
+        neighbours, root = model
+        lightness, places = (
+            neighbours.pixels.mean(axis=(1, 2)),
+            np.array(neighbours.places(members)),
+        )
         groups, level = {}, {"1": root}
         for _ in range(self.depth + 1):
             for name, node in level.items():

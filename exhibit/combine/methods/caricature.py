@@ -9,7 +9,7 @@ from exhibit.combine.facespace.fitting import filled
 from exhibit.combine.facespace.offsets import COLOUR_BEYOND, displaced, face_mask
 from exhibit.combine.facespace.space import Look
 from exhibit.combine.group import Group, Stack
-from exhibit.combine.methods.spatial import Sitter, Spatial, layered
+from exhibit.combine.methods.in_face_space import InFaceSpace, Sitter, layered
 from exhibit.combine.sums import Sums
 from exhibit.combine.where import Where
 from exhibit.core.geometry import Array
@@ -18,7 +18,7 @@ from exhibit.core.options import ONE_OR_MANY
 Amounts = Annotated[tuple[Annotated[float, Field(ge=-5, le=5)], ...], ONE_OR_MANY]
 
 
-class Displacing(Spatial):
+class Displacing(InFaceSpace):
     shorthand = "of"
 
     amount: Amounts

@@ -8,7 +8,7 @@ from pydantic import Field
 from exhibit.combine.facespace.fitting import SAMPLE, Fitted
 from exhibit.combine.facespace.space import Look
 from exhibit.combine.group import Group, Stack
-from exhibit.combine.methods.spatial import Spatial, layered
+from exhibit.combine.methods.in_face_space import InFaceSpace, layered
 from exhibit.core.geometry import Array
 
 _EXPLAINED = "explained"
@@ -16,7 +16,7 @@ _WHITE_PERCENTILE = 99.7
 _FAINTEST = 1e-4  # of white: a component of shape alone is left grey
 
 
-class Eigen(Spatial):
+class Eigen(InFaceSpace):
     """The principal components, the strongest first. A caption can hold their `{variance}`."""
 
     keyword = "eigen"

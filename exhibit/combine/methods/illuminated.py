@@ -15,6 +15,7 @@ from exhibit.combine.methods.mean import Averaging
 from exhibit.combine.methods.method import Scaled
 from exhibit.core.geometry import Array
 from exhibit.core.picture import Picture
+from exhibit.core.pixels import as_rgb, from_linear
 
 _HIGHLIGHT_PERCENTILE = 99.9
 _HIGHLIGHT = 0.95  # of full light
@@ -36,9 +37,10 @@ class _Lamp:
     def through(self, light: Array) -> Array:
         if self.lift == 1:
             return self.gain * light
-        brightest = light if light.ndim == 2 else densest(light)[..., None]
+        brightest = light if light.ndim == 2 else densest(light)
         height = np.clip((brightest - self.middle) / (self.highlight - self.middle), 0, 1)
-        return self.gain * light * (1 + (self.lift - 1) * height * height * (3 - 2 * height))
+        gain = self.gain * (1 + (self.lift - 1) * height * height * (3 - 2 * height))
+        return light * (gain if light.ndim == 2 else as_rgb(gain))
 
 
 class Illuminated(Averaging, Scaled):
@@ -75,13 +77,13 @@ class Illuminated(Averaging, Scaled):
         lamp = self.scale(group)
         light = group.reduced(partial(self.mean, group), _HALO_SIDE)
         reach = group.reduced(group.coverage, _HALO_SIDE)
-        reach = reach if light.ndim == 2 else cv2.merge([reach] * 3)
+        reach = reach if light.ndim == 2 else as_rgb(reach)
         halo = _spread(light) / np.maximum(_spread(reach), 1e-6)
 
         def paint(rows: slice) -> Array:
             spread = enlarged(halo, group.size, rows)
             lit = (1 - self.glow) * self.mean(group, rows) + self.glow * spread
-            return _encoded(np.minimum(lamp.through(lit), 1))
+            return from_linear(np.minimum(lamp.through(lit), 1))
 
         return {"": group.plate(group.painted(paint))}
 
@@ -90,8 +92,3 @@ def _spread(plane: Array) -> Array:
     side = max(plane.shape[:2])
     near, far = (cv2.GaussianBlur(plane, (0, 0), reach * side) for reach in _HALO_REACHES)
     return near + far
-
-
-def _encoded(light: Array) -> Array:
-    """From light to sRGB."""
-    return np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)

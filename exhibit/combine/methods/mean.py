@@ -8,7 +8,8 @@ from pydantic import AfterValidator, Field
 from exhibit.combine.group import Group, Stack
 from exhibit.combine.member import M, Member
 from exhibit.combine.methods.method import Method
-from exhibit.combine.weighting import exposed, levels, weighted_mean
+from exhibit.combine.tables import levels
+from exhibit.combine.weighting import add_weighted, divide, exposed
 from exhibit.core.draw import Layer
 from exhibit.core.geometry import Array
 from exhibit.core.names import field_name
@@ -42,15 +43,19 @@ class Averaging(Method):
         return [each for each in members if self._weight(each) > 0] if self.weight else members
 
     def layer(self, group: Group, stack: Stack) -> dict[str, Array]:
-        usual = as_grey(group.reduced(lambda rows: group.sums.rows(rows).mean(), _EXPOSURE_SIDE))
-
-        def tone(layer: Layer) -> Array:
-            if self.exposure == "match":
-                return exposed(layer, usual, self.linear)
-            return levels(layer, self.linear)
-
+        usual = as_grey(group.reduced(group.mean, _EXPOSURE_SIDE))
         weights = [self._weight(member) for member in stack.members]
-        return {"": weighted_mean(group, stack, weights, tone)}
+        heaviest = max(weights)
+
+        def part(index: int) -> tuple[Layer, float, Array]:
+            layer, share = stack.layer(index), weights[index] / heaviest
+            if self.exposure == "match":
+                return layer, share, exposed(layer, usual, self.linear)
+            return layer, share, levels(layer.pixels.dtype, self.linear)
+
+        mean = group.canvas()
+        divide(mean, add_weighted(mean, stack.run(part, range(len(weights))), group.blank))
+        return {"": mean}
 
     def mean(self, group: Group, rows: slice) -> Array:
         if self.needs_members:

@@ -8,14 +8,14 @@ from pydantic import Field
 from exhibit.combine.facespace.fitting import SAMPLE, Fitted
 from exhibit.combine.facespace.paths import doublings, truncations
 from exhibit.combine.group import Group, Stack
-from exhibit.combine.methods.spatial import Sitter, Spatial, layered
+from exhibit.combine.methods.in_face_space import InFaceSpace, Sitter, layered
 from exhibit.combine.where import Where
 from exhibit.core.geometry import Array
 
 _EXPLAINED = "explained"
 
 
-class Reconstruct(Spatial):
+class Reconstruct(InFaceSpace):
     """The mean plus 0, 1, 2, 4 ... components of one face, each labelled with that number."""
 
     keyword = "reconstruct"

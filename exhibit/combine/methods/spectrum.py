@@ -14,14 +14,13 @@ from exhibit.core.geometry import Array
 from exhibit.core.picture import Picture, Plate
 from exhibit.measure.spectrum import whole_power
 
-_SAMPLE = 1000  # members from which components are found
-
 
 class Spectrum(Scaled):
     """The mean power spectrum: coarse forms in the middle, and fine detail towards the rim."""
 
     keyword = "spectrum"
     shorthand = "view"
+    most_members = 1000
 
     view: Literal["glow", "contours"] = Field(
         "glow",
@@ -59,7 +58,7 @@ class Spectrum(Scaled):
         def logs_of(index: int) -> Array:
             return signatures.coarse_log(whole_power(stack.layer(index)))
 
-        logs = np.array([*stack.run(logs_of, range(min(len(stack.members), _SAMPLE)))])
+        logs = np.array([*stack.run(logs_of, range(len(stack.members)))])
         found = signatures.spectral_components(logs, self.components or 0)
         no_variety = [np.zeros((1, 1), np.float32)]
         return {str(number): each for number, each in enumerate(found or no_variety, 1)}

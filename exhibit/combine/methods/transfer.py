@@ -4,7 +4,7 @@ from pydantic import Field
 
 from exhibit.combine.group import Group, Stack
 from exhibit.combine.methods.caricature import Amounts, Displacing
-from exhibit.combine.methods.spatial import Sitter
+from exhibit.combine.methods.in_face_space import Sitter
 from exhibit.combine.where import Where
 from exhibit.core.geometry import Array
 

@@ -13,7 +13,9 @@ from exhibit.combine.methods.method import Method
 from exhibit.core.geometry import Array
 from exhibit.core.pixels import as_rgb
 
-_BAND_PIXELS = 150_000  # so that a band's working copies stay in the processor's cache
+_BAND_PIXELS = 60_000  # so that a band's working copies stay in the processor's cache
+_MOST_PIXELS = 2_000_000  # in a band, besides its margins
+_BAND_MARGINS = 6  # a band is this much taller than the margin that it reads on each side
 _REACH = 3  # standard deviations
 _COARSE_SIGMA = 4  # pixels: distances are smoothed on a grid about this fine
 
@@ -36,7 +38,9 @@ class Unique(Method):
     def layer(self, group: Group, stack: Stack) -> dict[str, Array]:
         sigma = self.smooth * max(group.size)
         cell = max(1, int(sigma / _COARSE_SIGMA))
-        pixels = max(_BAND_PIXELS, round(2 * _REACH * sigma) * group.size[0])
+        pixels = min(
+            max(_BAND_PIXELS, round(_BAND_MARGINS * _REACH * sigma) * group.size[0]), _MOST_PIXELS
+        )
         parts = list(bands(group.size, pixels, cell))
         colours = stack.run(partial(_furthest, group, stack, sigma, cell), parts)
         return {"": group.joined(zip(parts, colours, strict=True))}
@@ -46,13 +50,14 @@ def _furthest(group: Group, stack: Stack, sigma: float, cell: int, rows: slice) 
     margin = cell * (math.ceil(_REACH * sigma / cell) + 1) if sigma else 0
     around = slice(max(0, rows.start - margin), min(group.size[1], rows.stop + margin))
     inner = slice(rows.start - around.start, rows.stop - around.start)
-    mean = group.sums.rows(around).mean()
+    mean = group.mean(around)
     chosen = mean[inner].copy()
     furthest = np.full(chosen.shape[:2], -1, np.float32)
+    values, squares = np.empty_like(mean), np.empty_like(mean)
     for index in range(len(stack.members)):
         layer = stack.layer(index, around)
-        values = as_float(layer.pixels if mean.ndim == 2 else as_rgb(layer.pixels))
-        squares = np.square(values - mean)
+        as_float(layer.pixels if mean.ndim == 2 else as_rgb(layer.pixels), values)
+        np.square(np.subtract(values, mean, out=squares), out=squares)
         distance = cv2.sqrt(squares if mean.ndim == 2 else cv2.transform(squares, np.ones((1, 3))))
         if layer.weight is not None:
             distance *= as_float(layer.weight)

@@ -5,11 +5,11 @@ from pydantic import Field
 from exhibit.combine.facespace.fitting import SAMPLE, Fitted
 from exhibit.combine.facespace.paths import loop
 from exhibit.combine.group import Group, Stack
-from exhibit.combine.methods.spatial import Spatial, layered
+from exhibit.combine.methods.in_face_space import InFaceSpace, layered
 from exhibit.core.geometry import Array
 
 
-class Walk(Spatial):
+class Walk(InFaceSpace):
     """Steps along a smooth closed path through the space, which play as one endless morph."""
 
     keyword = "walk"

@@ -28,7 +28,7 @@ def _sitter(given: Any) -> str | Where:
 Sitter = Annotated[str | Where, PlainValidator(_sitter)]
 
 
-class Spatial(Method):
+class InFaceSpace(Method):
     shape: bool = Field(
         True,
         description="Whether the landmarks of faces vary too. With `no`, or in a series that is "
