@@ -84,6 +84,7 @@ def test_tables(tmp_path):
         "corner.xlsx": (stray_cell("XFD1048576"), cells),
         "far.xlsx": (stray_cell("ZZ100000"), cells),
         "near.xlsx": (stray_cell("K1000000"), cells),
+        "stray.xls": (Path(__file__).with_name("stray-cell.xls").read_bytes(), cells),
         "padded.xlsx": (padded, "500 MB"),
         "repeats.ods": (
             outsize.ods(header + outsize.ods_row("a", rows=10**6, columns=10**4)),

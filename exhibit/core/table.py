@@ -15,28 +15,10 @@ from exhibit.core.limits import MAX_TABLE_BYTES, MAX_TABLE_CELLS, MAX_TABLE_LINE
 from exhibit.core.names import (
     FileNames,
     field_name,
-    folded,
     names_other_folder,
-    natural,
-    safe_name,
-    split_index,
 )
 from exhibit.core.numbers import decimal_marks, is_doubtful, number
 from exhibit.core.workbook import WORKBOOKS, sheets_as_csv
-
-__all__ = [
-    "FileNames",
-    "Row",
-    "Table",
-    "field_name",
-    "folded",
-    "natural",
-    "number",
-    "read_table",
-    "read_text",
-    "safe_name",
-    "split_index",
-]
 
 FILE_COLUMNS = (
     *("file", "filename", "file_name", "filepath", "file_path", "path"),

@@ -28,6 +28,7 @@ _SECONDS = {
 }
 _INCHES = {"mm": 1 / 25.4, "cm": 1 / 2.54, "m": 100 / 2.54, "in": 1.0, "ft": 12.0}
 _LENGTH = "|".join(_INCHES)
+_USUAL_COLOURS = {"black": "000000", "white": "ffffff"}  # which spare the import of Pillow
 _A_SIDES = (1189, 841, 594, 420, 297, 210, 148, 105)  # mm, from ISO 216
 
 
@@ -114,9 +115,11 @@ def colour(written: object) -> tuple[float, ...]:
     """sRGB from 0 to 1, from a name such as `ivory` or a code such as `#1a1a1a`."""
     if isinstance(written, tuple):
         return written
+    text = str(written).lower().replace(" ", "")
+    if code := re.fullmatch("#?([0-9a-f]{6})", _USUAL_COLOURS.get(text, text)):
+        return tuple(level / 255 for level in bytes.fromhex(code[1]))
     from PIL import ImageColor
 
-    text = re.sub(r"^(?=[0-9a-f]{6}$)", "#", str(written).lower().replace(" ", ""))
     try:
         return tuple(min(level, 255) / 255 for level in ImageColor.getrgb(text)[:3])
     except (ValueError, OverflowError):

@@ -22,8 +22,8 @@ from exhibit.core.numbers import is_doubtful
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 _UNREADABLE = (
-    f"damaged, locked by a password, or far past the limit of {MAX_WORKBOOK_CELLS:,} cells. "
-    "Save it again, or as CSV UTF-8"
+    "no workbook, or one that is damaged, locked by a password, or far past the limit of "
+    f"{MAX_WORKBOOK_CELLS:,} cells. Save it again, or as CSV UTF-8"
 )
 _TOO_LARGE = (
     f"a sheet is larger than the limit of {MAX_WORKBOOK_CELLS:,} cells or "

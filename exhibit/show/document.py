@@ -61,6 +61,14 @@ class Node:
         return self.line
 
 
+def located(
+    file: Path | None, document: Node | None, path: Sequence[str | int], message: str
+) -> str:
+    """The message on one line, after the file and line of the value at that path."""
+    message = " ".join(message.splitlines())
+    return f"{file}:{document.line_of(path)}: {message}" if document else message
+
+
 def load_document(path: Path) -> Node:
     if os.path.isdir(path):
         raise Mistake(f"{path} is a folder. Give a show file, such as show.yaml")

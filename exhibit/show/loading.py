@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from exhibit.core.files import missing
 from exhibit.core.table import read_columns
 from exhibit.measure.scene import SCENE_BANDS
 from exhibit.show.defaults import completed
-from exhibit.show.document import Node, load_document
+from exhibit.show.document import Node, load_document, located
 from exhibit.show.mistakes import Location, Problems, problems_in, raise_any
 from exhibit.show.model import Sample, Series, Show, Work
 from exhibit.show.printing import Print
@@ -31,15 +32,13 @@ def load_show(file: str | os.PathLike[str]) -> Show:
 
 def make_show(given: Any, file: Path | None = None, document: Node | None = None) -> Show:
     """A show from plain values, with the works and playlist that it leaves unsaid filled in."""
-    bare = Show.model_construct(series={})
-    bare._file, bare._document = file, document
     try:
         show = Show.model_validate(given)
     except ValidationError as error:
-        raise_any(bare, problems_in(error))
+        raise_any(partial(located, file, document), problems_in(error))
     show._file, show._document, show._written = file, document, given
     show = completed(show)
-    raise_any(show, _unknown_names(show))
+    raise_any(show.located, _unknown_names(show))
     return show
 
 
@@ -53,8 +52,8 @@ def make_print(**given: Any) -> Print:
 
 def check_sources(show: Show, may_be_absent: Collection[str] = ()) -> None:
     """Raises for paths that do not exist and fields that no image can have."""
-    raise_any(show, _missing_paths(show, may_be_absent))
-    raise_any(show, _unknown_fields(show))
+    raise_any(show.located, _missing_paths(show, may_be_absent))
+    raise_any(show.located, _unknown_fields(show))
 
 
 def _unknown_names(show: Show) -> Problems:

@@ -1,7 +1,7 @@
 """Puts what is wrong with a show into a curator's words, each after its file and line."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -9,7 +9,6 @@ from pydantic import ValidationError
 
 from exhibit.core.errors import Mistake, suggestion
 from exhibit.core.options import BadKey
-from exhibit.show.model import Show
 
 Location = tuple[str | int, ...]
 Problems = Iterable[tuple[Location, str]]
@@ -28,8 +27,8 @@ _EXPECTED = {
 }
 
 
-def raise_any(show: Show, problems: Problems) -> None:
-    told = [show.located(*problem) for problem in islice(problems, MOST_TOLD + 1)]
+def raise_any(located: Callable[[Location, str], str], problems: Problems) -> None:
+    told = [located(*problem) for problem in islice(problems, MOST_TOLD + 1)]
     if len(told) > MOST_TOLD:
         told[-1] += " (more mistakes may follow)"
     if told:

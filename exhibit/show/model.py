@@ -30,7 +30,7 @@ from exhibit.finish import FINISHES, Finish
 from exhibit.finish.layouts import LAYOUTS, Layout
 from exhibit.finish.lettering import Lettering
 from exhibit.show.captions import check_caption
-from exhibit.show.document import Node
+from exhibit.show.document import Node, located
 from exhibit.show.kiosk import Camera, Every, FaceSpace, Hours, Keep, Question, Trigger
 from exhibit.show.printing import Print
 from exhibit.show.wording import Wording, known_line
@@ -364,8 +364,4 @@ class Show(Options):
         return Path(os.path.normpath(self.folder / os.path.expanduser(written)))
 
     def located(self, path: tuple[str | int, ...], message: str) -> str:
-        """The message on one line, after the file and line of the value at that path."""
-        message = " ".join(message.splitlines())
-        if not self._document:
-            return message
-        return f"{self._file}:{self._document.line_of(path)}: {message}"
+        return located(self._file, self._document, path, message)

@@ -12,8 +12,6 @@ from exhibit.core.table import Row, Table
 from exhibit.sources.dates import SERIAL, day_comes_first, looks_like_a_day, read_date, rough_year
 from exhibit.sources.name_pattern import NamePattern
 
-__all__ = ["Metadata", "NamePattern"]
-
 
 class Metadata:
     """A table and a name pattern, matched to the files of a series.

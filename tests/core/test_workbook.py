@@ -1,4 +1,5 @@
 from datetime import datetime
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -48,3 +49,10 @@ def test_a_damaged_workbook(tmp_path):
     file.write_bytes(file.read_bytes()[:900])
     with pytest.raises(Mistake, match="damaged"):
         read_table(file)
+
+
+def test_excels_old_format_below_a_merged_title():
+    table = read_table(Path(__file__).with_name("members.xls"))
+    row = table.rows[1]
+    assert (len(table.rows), row.line, row.file) == (6, 5, "002.png")
+    assert list(row.cells.values()) == ["Émile Zola", "2021-03-04", "12.25", "no", "1991"]

@@ -12,7 +12,7 @@ from exhibit.curate.draft import facts
 from exhibit.curate.draft.kinds import Glance
 from exhibit.curate.drafting import new, show_of
 from exhibit.output.rendering import render
-from exhibit.sources.metadata import NamePattern
+from exhibit.sources.name_pattern import NamePattern
 from exhibit.store.data import DataFolder
 from tests.curate.desk import clouds, drawn, snapshot, write_table
 

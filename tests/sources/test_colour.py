@@ -120,3 +120,9 @@ def test_any_curve_and_primaries_match_little_cms(tmp_path, gamma):
     pixels = loaded(saved(tmp_path, "png", NOISE, icc_profile=bytes(profile)))
     assert cv2.absdiff(pixels, np.asarray(expected)).max() <= 1
     assert error(pixels, NOISE) > 5
+
+
+def test_a_jpegs_profile_in_several_pieces(tmp_path):
+    padded = p3_profile() + bytes(150_000)
+    file = saved(tmp_path, "jpg", in_p3(PICTURE), icc_profile=padded)
+    assert error(loaded(file), PICTURE) < 2.5

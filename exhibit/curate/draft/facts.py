@@ -13,7 +13,8 @@ from exhibit.core.fields import DATE_FIELDS, Value
 from exhibit.core.names import natural
 from exhibit.core.table import Table, read_table
 from exhibit.core.workbook import WORKBOOKS
-from exhibit.sources.metadata import Metadata, NamePattern
+from exhibit.sources.metadata import Metadata
+from exhibit.sources.name_pattern import NamePattern
 
 _TABLES = (".csv", ".tsv", *WORKBOOKS)
 _MOST_TABLES = 10

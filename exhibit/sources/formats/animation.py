@@ -2,6 +2,7 @@
 
 import io
 import threading
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,8 @@ from PIL import Image
 from exhibit.core.pixels import Raster
 from exhibit.sources.formats.colour import conventional, foreign
 from exhibit.sources.formats.reader import Header, version_of
+
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # ours is the limit
 
 _last = threading.local()  # the animation that each thread has open
 

@@ -25,8 +25,6 @@ class Header:
     position: int = 0
     """A page from 0, a frame's timestamp, or the offset of a page in a TIFF that has several."""
     taken: datetime | None = None
-    profiled: bool = False
-    """True for a JPEG with an ICC profile other than sRGB."""
     extra_band: bool = False
     """True for a TIFF whose further channel is not transparency."""
     seconds: float | None = None

@@ -5,7 +5,6 @@ fields.
 """
 
 import csv
-from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from os import cpu_count
 from pathlib import Path
@@ -25,6 +24,8 @@ MAX_THREADS = 4  # beyond this the threads mostly wait for the interpreter lock
 
 def draw_sample(name: SampleName, folder: Path) -> None:
     """Fill an empty folder with the set's images and a `metadata.csv`, the same on every call."""
+    from concurrent.futures import ThreadPoolExecutor
+
     from numpy.random import default_rng
     from PIL import Image
 
