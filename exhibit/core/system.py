@@ -102,6 +102,16 @@ def release_pages(mapping: mmap.mmap) -> None:
         mapping.madvise(mmap.MADV_DONTNEED)
 
 
+def release_free_memory() -> None:
+    """glibc keeps what large arrays have freed, for each thread, until it is asked for it."""
+    if _is_glibc():
+        ctypes.CDLL(None).malloc_trim(0)
+
+
+def _is_glibc() -> bool:
+    return sys.platform == "linux" and hasattr(ctypes.CDLL(None), "gnu_get_libc_version")
+
+
 def owner_only(path: str, flags: int) -> int:
     """An `opener` for `open`. On Windows a file takes its rights from its folder."""
     return os.open(path, flags, 0o600)
@@ -160,11 +170,11 @@ def c_stderr_muted() -> Iterator[None]:
     Python writes to the descriptor, so what other threads print still appears. Only glibc and
     macOS let the stream be repointed.
     """
-    libc = None if sys.platform == "win32" else ctypes.CDLL(None)
-    if libc is None or not (sys.platform == "darwin" or hasattr(libc, "gnu_get_libc_version")):
+    if sys.platform != "darwin" and not _is_glibc():
         yield
         return
-    stream = ctypes.c_void_p.in_dll(libc, "__stderrp" if sys.platform == "darwin" else "stderr")
+    name = "__stderrp" if sys.platform == "darwin" else "stderr"
+    stream = ctypes.c_void_p.in_dll(ctypes.CDLL(None), name)
     usual, stream.value = stream.value, _null_stream()
     try:
         yield

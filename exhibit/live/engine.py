@@ -27,19 +27,24 @@ from exhibit.studio.workshop import Guard
 
 _IDLE = 0.05  # seconds
 _STATUS_SOON = 0.25
+_RELEASE_EVERY = 60  # seldom, as the next picture must then ask for its memory anew
 
 
 def run(link: Link, show: Show, data: DataFolder, size: Size) -> None:
     system.lower_priority()  # the wall's frames come first
     reloader = Reloader(show, data)
     engine = Engine(link, show, data, size, ReportingGuard(link), reloader)
+    released = time.monotonic()
     while True:
         link.stirred.clear()
         if revision := reloader.revision(time.monotonic()):
             link.send(Revised(revision))
             engine = Engine(link, revision, data, size, engine.guard, reloader, earlier=engine)
-        if not engine.turn():
-            link.stirred.wait(_IDLE)
+        if engine.turn() or link.stirred.wait(_IDLE):
+            continue
+        if time.monotonic() - released > _RELEASE_EVERY:
+            released = time.monotonic()
+            system.release_free_memory()
 
 
 class Engine:

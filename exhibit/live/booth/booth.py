@@ -37,6 +37,7 @@ FAULTS = {
 # Seconds between looks: with nobody there, with a visitor, and in the countdown.
 _IDLE_LOOKS, _WATCHING_LOOKS, _CLOSE_LOOKS = 0.25, 0.15, 0.08
 _VIEW_RATE = 30
+_MORPH_RATE = 60  # any more would only keep the processor from the new average
 _TALLEST_MOVING_VIEW = 640  # pixels; the wall enlarges it
 _STUCK = 25  # seconds that a driver may block before only a new process will help
 _ROOM_EVERY = 2
@@ -88,7 +89,10 @@ class Booth:
                 shown = frame
                 self._link.send(View(self._photographer.view(frame, self._moving_size)))
             self._link.beat()
-            self._link.stirred.wait(0.008 if self._watch.on or self._morph else 0.05)
+            if self._morph:
+                self._link.stirred.wait(now + 1 / _MORPH_RATE - time.monotonic())
+            else:
+                self._link.stirred.wait(0.008 if self._watch.on else 0.05)
         log.warning("%s: the camera has stopped answering", self._name)
 
     def _keep_looking(self) -> None:
@@ -109,14 +113,12 @@ class Booth:
                 due = max(due + trigger.every, started + trigger.every / 2)
                 if taken := self._photographer.take(Take(None, {})):
                     self._keep(taken)
-            pause = (
-                _CLOSE_LOOKS
-                if self._watch.closely
-                else _WATCHING_LOOKS
-                if self._watch.on
-                else _IDLE_LOOKS
-            )
-            time.sleep(max(0, started + pause - time.monotonic()))
+            time.sleep(max(0, started + self._between_looks() - time.monotonic()))
+
+    def _between_looks(self) -> float:
+        if self._watch.closely:
+            return _CLOSE_LOOKS
+        return _WATCHING_LOOKS if self._watch.on else _IDLE_LOOKS
 
     def _obey(self, order: Watch | Take | Undo) -> None:
         if isinstance(order, Watch):
