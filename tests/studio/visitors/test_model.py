@@ -1,15 +1,27 @@
-"""Random days at a kiosk, against a model that is a list of people."""
+"""Random days at a kiosk, against a model that is a list of people.
+
+The wall may be stopped or behind, the clock may jump either way at any moment, and any number of
+things may happen between two looks.
+"""
 
 import random
+from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from itertools import combinations
 
 import pytest
 
-from tests.studio.visitors.kiosk import Kiosk, seen
+from tests.studio.visitors.kiosk import Kiosk, members, settled
 
-KEEP, BATCH, LAST = 15, 3, 6
-WORKS = {"all": {}, "moods": {"by": "mood"}, "last": {"where": {"last": LAST}}}
+KEEP, HOUR, BATCH, LAST = timedelta(minutes=15), timedelta(hours=1), 3, 6
+WORKS = {
+    "all": {},
+    "moods": {"by": "mood"},
+    "last": {"where": {"last": LAST}},
+    "today": {"where": {"date": "today"}},
+    "hour": {"where": {"within": "1h"}},
+}
 
 
 @dataclass
@@ -17,73 +29,134 @@ class Person:
     number: int
     mood: str | None
     held: bool
-    age: float = 0
+    joined: datetime
+    age: timedelta = timedelta()
+    is_kept: bool = True
+    is_before_a_jump_back: bool = False
 
 
 class Model:
-    def __init__(self):
-        self.people = []
+    def __init__(self, now):
+        self.people, self.clock = [], now
 
-    def age(self, minutes):
+    def read_clock(self, now, *, opening=False):
+        """A process that opens the series to an earlier time cannot tell how long it was shut."""
+        passed = now - self.clock if now >= self.clock else KEEP * opening
+        self.clock = now
         for person in self.people:
-            person.age += minutes
+            person.age += passed
+
+    def fold(self):
         self.people = [each for each in self.people if not each.held or each.age < KEEP]
+        for person in self.people:
+            person.is_kept = person.age < KEEP
 
-    def kept(self):
-        return [each for each in self.people if each.age < KEEP]
+    def counted(self, test=lambda person: True):
+        return [each.number for each in self.people if not each.held and test(each)]
 
-    def wall(self):
-        counted = [each for each in self.people if not each.held]
-        everyone = [each.number for each in counted]
-        moods = {mood: [e.number for e in counted if e.mood == mood] for mood in ("good", "long")}
-        start = max(0, len(everyone) // BATCH * BATCH - LAST)
-        works = {"all": {"": everyone}, "moods": moods, "last": {"": everyone[start:]}}
-        return {
-            work: {name: group for name, group in groups.items() if len(group) >= BATCH}
-            for work, groups in works.items()
-        }
+    def check(self, shown):
+        everyone = self.counted()
+        moods = {mood: self.counted(lambda e, m=mood: e.mood == m) for mood in ("good", "long")}
+        last = everyone[max(0, len(everyone) // BATCH * BATCH - LAST) :]
+        for work, groups in {"all": {"": everyone}, "moods": moods, "last": {"": last}}.items():
+            assert shown[work] == {name: g for name, g in groups.items() if len(g) >= BATCH}
+
+        # Whoever has left a window does not return to it with the clock.
+        surely = set(self.counted(lambda each: not each.is_before_a_jump_back))
+        today = set(self.counted(lambda each: each.joined.date() == self.clock.date()))
+        recent = set(self.counted(lambda each: abs(self.clock - each.joined) <= HOUR))
+        for work, least, most in ("today", today, today), ("hour", recent, set(everyone)):
+            group = shown[work].get("", [])
+            assert len(set(group)) == len(group) and set(group) <= most
+            assert set(group) >= least & surely if group else len(least & surely) < BATCH
+        near = self.counted(lambda each: abs(self.clock - each.joined) <= 1.1 * HOUR)
+        assert len(surely.intersection(shown["hour"].get("", ())) - set(near)) < BATCH
 
 
-@pytest.mark.parametrize("seed", range(4))
+class Day:
+    def __init__(self, folder, seed):
+        self.chance, self.approves = random.Random(seed), seed % 3 == 1
+        self.kiosk = Kiosk(folder, WORKS, min_group=BATCH, approve=self.approves)
+        self.model, self.wall = Model(self.kiosk.now), self.kiosk.wall()
+        self.exports = defaultdict(list)
+
+    def someone(self):
+        return self.chance.choice(self.model.people[-6:] or [None])
+
+    def join(self):
+        number, mood = len(self.kiosk.tickets), self.chance.choice(["good", "long", None])
+        self.model.read_clock(self.kiosk.now)
+        self.model.people.append(Person(number, mood, self.approves, self.kiosk.now))
+        self.kiosk.join(number, mood=mood)
+
+    def retry(self):
+        """Even of someone who has since been forgotten."""
+        if self.kiosk.tickets:
+            self.kiosk.join(self.chance.choice(list(self.kiosk.tickets)[-6:]))
+
+    def forget(self):
+        if person := self.someone():
+            assert self.kiosk.forget(person.number) == person.is_kept
+            if person.is_kept:
+                self.model.people.remove(person)
+
+    def forget_latest(self):
+        kept = [each for each in self.model.people if each.is_kept]
+        assert self.kiosk.book.forget(None, self.kiosk.now) == bool(kept)
+        if kept:
+            self.model.people.remove(kept[-1])
+
+    def approve(self):
+        if person := self.someone():
+            self.model.read_clock(self.kiosk.now)
+            waits, code = person.held and person.age < KEEP, self.kiosk.tickets[person.number].code
+            assert self.kiosk.book.approve(code, self.kiosk.now) == waits
+            person.held &= not waits
+
+    def wait(self):
+        """Or a jump forward, which no program can tell from it."""
+        self.kiosk.wait(minutes=self.chance.choice([1, 1, 3, 3, 7, 7, 40, 2000]))
+
+    def jump_back(self):
+        self.kiosk.wait(minutes=-self.chance.choice([1, 5, 60, 700, 100_000]))
+        for person in self.model.people:
+            person.is_before_a_jump_back = True
+
+    def restart(self):
+        self.wall = self.kiosk.wall()
+        self.look(opening=True)
+
+    def export(self):
+        shown = self.shown(self.kiosk.export(), opening=True)
+        for work, groups in shown.items():
+            for name, group in groups.items():
+                assert len(group) % BATCH == 0 and set(group) <= set(self.model.counted())
+                self.exports[work, name].append(set(group))
+
+    def look(self, opening=False):
+        self.model.check(self.shown(self.wall, opening))
+
+    def shown(self, crowd, opening):
+        kiosk, model = self.kiosk, self.model
+        model.read_clock(kiosk.now, opening=opening)
+        model.fold()
+        settled(crowd)
+        kept = [kiosk.tickets[each.number].code for each in model.people if each.is_kept]
+        assert kiosk.kept() == kept and crowd.census()[0] == len(model.counted())
+        assert len(list(kiosk.book.vault.files.folder.glob("*.picture"))) == len(kept)
+        return {work: {each.name: members(each) for each in crowd.groups(work)} for work in WORKS}
+
+
+@pytest.mark.parametrize("seed", range(5))
 def test_the_store_agrees_with_a_list_of_people(tmp_path, seed):
-    chance, approve = random.Random(seed), seed % 2 == 1
-    kiosk, model = Kiosk(tmp_path, WORKS, min_group=BATCH, approve=approve), Model()
-    wall, exports = kiosk.wall(), []
-    weights = {"join": 9, "forget": 2, "approve": 8 * approve, "wait": 4, "export": 2}
-    weights |= {"retry": 1, "restart": 1, "clock back": 1, "clock back unseen": 0.3}
+    day = Day(tmp_path, seed)
+    weights = {day.join: 12, day.retry: 1, day.approve: 12 * day.approves}
+    weights |= {day.forget: 2, day.forget_latest: 0.5, day.wait: 5, day.jump_back: seed % 4}
+    weights |= {day.look: 6, day.restart: 1, day.export: 2}
+    for event in day.chance.choices([*weights], [*weights.values()], k=120):
+        event()
+    day.look()
 
-    for number, event in enumerate(chance.choices([*weights], [*weights.values()], k=90)):
-        someone = chance.choice(model.people[-6:]) if model.people else None
-        if event == "join":
-            model.people.append(Person(number, chance.choice(["good", "long", None]), approve))
-            kiosk.join(number, mood=model.people[-1].mood)
-        elif event == "retry" and someone:
-            kiosk.join(someone.number)
-        elif event == "forget" and someone:
-            assert kiosk.forget(someone.number) == (someone.age < KEEP)
-            if someone.age < KEEP:
-                model.people.remove(someone)
-        elif event == "approve" and someone:
-            assert kiosk.book.approve(kiosk.tickets[someone.number].code, kiosk.now) == someone.held
-            someone.held = False
-        elif event == "wait":
-            minutes = chance.choice([1, 3, 7, 7, 2000])
-            kiosk.wait(minutes=minutes)
-            model.age(minutes)
-        elif event.startswith("clock back"):
-            kiosk.wait(minutes=-chance.choice([1, 60, 100_000]))
-            if event == "clock back unseen":
-                wall = kiosk.wall()
-                model.age(KEEP)
-        elif event == "restart":
-            wall = kiosk.wall()
-        elif event == "export":
-            exports += [set(group) for group in seen(kiosk.export()).values()]
-
-        assert {work: seen(wall, work) for work in WORKS} == model.wall()
-        assert kiosk.kept() == [kiosk.tickets[each.number].code for each in model.kept()]
-        assert wall.census()[0] == sum(not each.held for each in model.people)
-        assert len(list(kiosk.book.vault.files.folder.glob("*.picture"))) == len(model.kept())
-
-    assert exports and all(len(each) % BATCH == 0 for each in exports)
-    assert all(one == other or len(one ^ other) >= BATCH for one, other in combinations(exports, 2))
+    assert day.exports
+    for versions in day.exports.values():
+        assert all(a == b or len(a ^ b) >= BATCH for a, b in combinations(versions, 2))
