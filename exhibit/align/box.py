@@ -9,10 +9,10 @@ import numpy as np
 from pydantic import Field, field_validator
 
 from exhibit.align.aligner import Aligner, Hints, Reference
-from exhibit.align.objects.annotations import named_path
-from exhibit.align.objects.box_table import Mark, table_boxes
-from exhibit.align.objects.framing import framed, pixel_height
-from exhibit.align.objects.yolo import yolo_boxes
+from exhibit.align.annotations.box_table import Mark, table_boxes
+from exhibit.align.annotations.reading import named_path
+from exhibit.align.annotations.yolo import yolo_boxes
+from exhibit.align.framing import framed, pixel_height
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array, scale, shift
 from exhibit.core.options import ONE_OR_MANY

@@ -10,10 +10,10 @@ import numpy as np
 from pydantic import Field
 
 from exhibit.align.aligner import Aligner, Hints, Reference
+from exhibit.align.annotations.point_files import sidecar_points, table_points
+from exhibit.align.annotations.reading import named_path
 from exhibit.align.fit import Fit
-from exhibit.align.objects.annotations import named_path
-from exhibit.align.objects.framing import framed, pixel_height
-from exhibit.align.objects.point_files import sidecar_points, table_points
+from exhibit.align.framing import framed, pixel_height
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array, moved, scale, similarity
 from exhibit.core.pixels import Source

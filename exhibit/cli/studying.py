@@ -6,20 +6,17 @@ from typing import Annotated
 
 import typer
 
-from exhibit.cli.arguments import ReportFile
+import exhibit
+from exhibit.cli.arguments import Inputs, OutputFolder, ReportFile
 from exhibit.cli.terminal import counted, progress_bars, reporting, say
 
 commands = typer.Typer()
-
-Inputs = Annotated[
-    list[Path], typer.Argument(metavar="INPUT...", help="Folders, globs, images, PDFs, videos.")
-]
 
 
 @commands.command()
 def analyze(
     inputs: Inputs,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Where to write.")],
+    output: OutputFolder,
     by: Annotated[
         str, typer.Option(metavar="FIELD", help="What divides the plots into categories.")
     ] = "folder",
@@ -32,10 +29,8 @@ def analyze(
 
     Example: exhibit analyze holidays/ -o statistics
     """
-    from exhibit.output.analysis import analyze
-
     with reporting(report) as reports, progress_bars() as progress:
-        result = analyze(inputs, output, by=by, metadata=metadata, progress=progress)
+        result = exhibit.analyze(inputs, output, by=by, metadata=metadata, progress=progress)
         reports.append(result.report)
     count = counted(len(result.sources), "image")
     say(f"Wrote measures.csv and index.html to {output}, from {count}", sys.stdout)
@@ -73,10 +68,8 @@ def label(
 
     Example: exhibit label holidays/ --learn examples/ -o labels.csv
     """
-    from exhibit.output.labelling import label
-
     with reporting(report) as reports, progress_bars() as progress:
-        result = label(
+        result = exhibit.label(
             inputs,
             output,
             learn=learn,

@@ -77,7 +77,7 @@ class Spline:
         return _solver(anchors.tobytes(), self.aspect, self.stiffness) @ (self.origins - anchors)
 
 
-@lru_cache(maxsize=6)
+@lru_cache(maxsize=12)  # on a wall, each new average takes two or three
 def _grid_terms(anchors: bytes, xs: bytes, ys: bytes, aspect: float) -> Array:
     """A whole series shares these, so that a bend is one product."""
     knots, across, down = (np.frombuffer(each).astype(np.float32) for each in (anchors, xs, ys))

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
+from exhibit.align.annotations.box_table import Mark
 from exhibit.align.box import Box
 from exhibit.align.face.find import faces_in
-from exhibit.align.objects.box_table import Mark
 from exhibit.core.errors import ExhibitError, Mistake, suggestion
 from exhibit.core.fields import Value
 from exhibit.core.geometry import Array

@@ -6,8 +6,8 @@ import pytest
 
 from exhibit.align.aligner import Hints
 from exhibit.align.congeal import Congeal
+from exhibit.align.congeal.edges import thumbnail_of
 from exhibit.align.fit import Fit
-from exhibit.align.objects.likeness import thumbnail_of
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import moved, rotation, scale, shift
 from exhibit.core.pixels import Loaded

@@ -6,7 +6,7 @@ import pytest
 
 from exhibit.align.aligner import Hints
 from exhibit.align.features import Features
-from exhibit.align.scenes.motion import plausible, simplest
+from exhibit.align.features.motion import plausible, simplest
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import corners, moved, rotation, scale, shift, to_canvas
 from exhibit.core.pixels import Loaded

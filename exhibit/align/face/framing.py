@@ -11,7 +11,8 @@ import numpy as np
 
 from exhibit.align.aligner import Reference
 from exhibit.core.geometry import Array, corners, moved, scale, shift
-from exhibit.core.units import MAX_ASPECT, Size
+from exhibit.core.limits import MAX_ASPECT
+from exhibit.core.units import Size
 
 Box = tuple[float, float, float, float]
 

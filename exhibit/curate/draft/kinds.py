@@ -8,9 +8,9 @@ from typing import Literal, TypeVar
 
 from exhibit.align.aligner import Hints
 from exhibit.align.face.find import find_faces
+from exhibit.align.features.chain import largest_chain
+from exhibit.align.features.view import Unpacked, view_of
 from exhibit.align.page import Page
-from exhibit.align.scenes.chain import largest_chain
-from exhibit.align.scenes.view import Unpacked, view_of
 from exhibit.core.errors import Unusable
 from exhibit.core.pixels import Source
 from exhibit.sources.formats import ImageFile

@@ -8,10 +8,10 @@ import xxhash
 from pydantic import Field
 
 from exhibit.align.aligner import Aligner, Hints, Reference
+from exhibit.align.features.chain import joined, largest_chain
+from exhibit.align.features.motion import Motion
+from exhibit.align.features.view import Unpacked, View, view_of
 from exhibit.align.fit import Fit
-from exhibit.align.scenes.chain import joined, largest_chain
-from exhibit.align.scenes.motion import Motion
-from exhibit.align.scenes.view import Unpacked, View, view_of
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array
 from exhibit.core.pixels import Source

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from exhibit.align.objects.annotations import cells_of, rows_by_file
+from exhibit.align.annotations.reading import cells_of, rows_by_file
 from exhibit.core.errors import Mistake, suggestion
 from exhibit.core.names import field_name, folded
 from exhibit.core.table import Table, read_table

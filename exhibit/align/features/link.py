@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from exhibit.align.scenes.motion import (
+from exhibit.align.features.motion import (
     FEWEST_MATCHES,
     Motion,
     consensus,
@@ -13,8 +13,8 @@ from exhibit.align.scenes.motion import (
     plausible,
     simplest,
 )
-from exhibit.align.scenes.texture import REACH, likely_motion, tile_matches
-from exhibit.align.scenes.view import Unpacked
+from exhibit.align.features.texture import REACH, likely_motion, tile_matches
+from exhibit.align.features.view import Unpacked
 from exhibit.core.geometry import Array, corners, moved
 
 TOLERANCE = 1.3  # thumbnail pixels

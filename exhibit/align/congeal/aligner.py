@@ -1,6 +1,6 @@
-"""Aligns one kind of thing with no annotation, after Learned-Miller's congealing (2006)."""
+"""The `congeal` aligner, which needs no annotation, after Learned-Miller's congealing (2006)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -8,19 +8,11 @@ import numpy as np
 from pydantic import Field
 
 from exhibit.align.aligner import Aligner, Hints, Reference
+from exhibit.align.congeal.bend import Flow, Pull, bent, flow_of
+from exhibit.align.congeal.edges import Thumbnail, thumbnail_of
+from exhibit.align.congeal.lattice import FINE, Lattice, lattices
+from exhibit.align.congeal.pose import Descent, Search, Subject, pose_of, terms_of
 from exhibit.align.fit import Fit
-from exhibit.align.objects.bend import Flow, bent, flow_of, pulled
-from exhibit.align.objects.likeness import Thumbnail, thumbnail_of
-from exhibit.align.objects.template import (
-    COARSE,
-    FINE,
-    Lattice,
-    Search,
-    Subject,
-    pose_of,
-    stepped,
-    terms_of,
-)
 from exhibit.core.geometry import Array, scale, shift
 from exhibit.core.pixels import Source
 from exhibit.core.placement import Placement
@@ -36,9 +28,14 @@ Fill = Literal["cover", "width", "height"]
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Templates(Reference):
     fill: Fill
-    coarse: Array
-    fine: Array
-    bent: Array
+    search: Array
+    """The mean on the coarse lattice."""
+    mean: Array
+    """On the fine one."""
+    descents: tuple[Descent, Descent]
+    """To each of those."""
+    pull: Pull
+    """To the mean of the bent pictures."""
 
 
 class Congeal(Aligner):
@@ -70,7 +67,7 @@ class Congeal(Aligner):
         frame = Fit().reference([each.source_size for each in sample], aspect)
         fill = _best_fill(sample, frame)
         subjects = [_subject(each, frame, fill) for each in sample]
-        coarse, fine = Lattice(frame.aspect, COARSE), Lattice(frame.aspect, FINE)
+        coarse, fine = lattices(frame.aspect)
         poses = [np.eye(3)] * len(subjects)
 
         def seen(lattice: Lattice) -> Array:
@@ -83,46 +80,47 @@ class Congeal(Aligner):
                 poses = _centred([s.best(t) for s, t in zip(searches, templates, strict=True)])
             for lattice in [coarse] * 2 + [fine] * STEPS:
                 views = seen(lattice)
-                moves = zip(poses, views, _means_of_the_others(views), strict=True)
-                poses = _centred([self._bounded(stepped(*move, lattice)) for move in moves])
+                descents = (Descent(each, lattice) for each in _means_of_the_others(views))
+                moves = zip(descents, poses, views, strict=True)
+                poses = _centred([self._bounded(d.step(pose, view)) for d, pose, view in moves])
         views = seen(fine)
+        search, mean = seen(coarse).mean(axis=0), views.mean(axis=0)
         return Templates(
             frame.aspect,
             frame.height,
             fill=fill,
-            coarse=seen(coarse).mean(axis=0),
-            fine=views.mean(axis=0),
-            bent=self._bent_together(views).mean(axis=0),
+            search=search,
+            mean=mean,
+            descents=(Descent(search, coarse), Descent(mean, fine)),
+            pull=Pull(self._bent_together(views).mean(axis=0)),
         )
 
     def _bent_together(self, views: Array) -> Array:
         fields, bent_views = np.zeros((len(views), *views.shape[2:], 2), np.float32), views
         for _ in range(BENDS if self.bend and len(views) > 1 else 0):
-            pulls = zip(fields, views, _means_of_the_others(bent_views), strict=True)
-            fields = np.array([pulled(*pull, self.bend * FINE) for pull in pulls])
+            moves = zip(
+                map(Pull, _means_of_the_others(bent_views)), fields, bent_views, strict=True
+            )
+            fields = np.array([pull.step(f, view, self.bend * FINE) for pull, f, view in moves])
             fields -= fields.mean(axis=0)
             bent_views = np.array([bent(*each) for each in zip(views, fields, strict=True)])
         return bent_views
 
     def place(self, found: Thumbnail, reference: Templates) -> Placement:
-        subject = _subject(found, reference, reference.fill)
-        coarse, fine = Lattice(reference.aspect, COARSE), Lattice(reference.aspect, FINE)
-        pose = Search(subject, coarse, self.max_zoom).best(reference.coarse)
-        for lattice, template in [(coarse, reference.coarse)] * 3 + [
-            (fine, reference.fine)
-        ] * STEPS:
-            pose = self._bounded(stepped(pose, subject.seen(pose, lattice), template, lattice))
+        subject, (coarse, fine) = _subject(found, reference, reference.fill), reference.descents
+        pose = Search(subject, coarse.lattice, self.max_zoom).best(reference.search)
+        for descent in [coarse] * 3 + [fine] * STEPS:
+            pose = self._bounded(descent.step(pose, subject.seen(pose, descent.lattice)))
         matrix = _to_canvas(reference) @ pose @ subject.start @ np.linalg.inv(found.to_source)
-        seen = subject.seen(pose, fine)
-        weighted = reference.fine * fine.window
-        likeness = (seen * weighted).sum() / np.sqrt((reference.fine * weighted).sum() + 1e-9)
-        bend = self._bend(seen, reference.bent) if self.bend else None
+        seen = subject.seen(pose, fine.lattice)
+        likeness = np.vdot(seen * fine.lattice.window, fine.lattice.normalised(reference.mean))
+        bend = self._bend(seen, reference.pull) if self.bend else None
         return Placement(matrix, bend, fields={"likeness": round(float(likeness), 3)})
 
-    def _bend(self, seen: Array, template: Array) -> Flow:
+    def _bend(self, seen: Array, pull: Pull) -> Flow:
         field = np.zeros((*seen.shape[1:], 2), np.float32)
-        for _ in range(BENDS):
-            field = pulled(field, seen, template, self.bend * FINE)
+        for step in range(BENDS):
+            field = pull.step(field, bent(seen, field) if step else seen, self.bend * FINE)
         return flow_of(field)
 
     def _bounded(self, pose: Array) -> Array:
@@ -144,7 +142,7 @@ def _subject(thumbnail: Thumbnail, frame: Reference, fill: Fill) -> Subject:
 
 def _best_fill(sample: Sequence[Thumbnail], frame: Reference) -> Fill:
     """Long things are cropped to one width and tall ones to one height: start from what agrees."""
-    lattice = Lattice(frame.aspect, COARSE)
+    lattice = lattices(frame.aspect)[0]
 
     def agreement(fill: Fill) -> float:
         views = [_subject(each, frame, fill).seen(np.eye(3), lattice) for each in sample]
@@ -153,9 +151,10 @@ def _best_fill(sample: Sequence[Thumbnail], frame: Reference) -> Fill:
     return max(get_args(Fill), key=agreement)
 
 
-def _means_of_the_others(views: Array) -> Array:
+def _means_of_the_others(views: Array) -> Iterator[Array]:
     """A picture that met itself in the mean would stay where it was."""
-    return (views.sum(axis=0) - views) / (len(views) - 1)
+    total = views.sum(axis=0)
+    return ((total - view) / (len(views) - 1) for view in views)
 
 
 def _centred(poses: list[Array]) -> list[Array]:

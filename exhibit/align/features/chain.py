@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from exhibit.align.scenes.link import Link, by_keypoints, by_texture
-from exhibit.align.scenes.motion import Motion
-from exhibit.align.scenes.view import Unpacked, View
+from exhibit.align.features.link import Link, by_keypoints, by_texture
+from exhibit.align.features.motion import Motion
+from exhibit.align.features.view import Unpacked, View
 from exhibit.core.geometry import Array, moved
 
 MAX_KEYS = 24

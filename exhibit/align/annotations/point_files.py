@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from exhibit.align.objects.annotations import (
+from exhibit.align.annotations.reading import (
     cells_of,
     coordinate,
     lines_of,

@@ -47,29 +47,36 @@ def _border(rows: Array) -> int:
     return blended if straight else 0
 
 
-def edges(thumbnail: Thumbnail, to_grid: Array, size: Size) -> Array:
+def blurred(thumbnail: Thumbnail, zoom: float) -> Array:
+    """Fit to be sampled on a grid that has so many cells to a pixel."""
+    return cv2.GaussianBlur(thumbnail.grey.astype(np.float32), (0, 0), max(0.3, 0.22 / zoom))
+
+
+def edges(grey: Array, to_grid: Array, size: Size) -> Array:
     """Channels over a grid: the strength of edges, and three harmonics of their direction.
 
     This is a histogram of gradients in Fourier form (Liu and others, 2014). Beyond the picture
     every channel is zero, so that the picture's own outline attracts nothing.
     """
-    grey = thumbnail.grey
-    zoom = np.sqrt(abs(np.linalg.det(to_grid)))
-    fine = size[0] * 2, size[1] * 2
-    warp = (resized(2) @ to_grid)[:2]
-    inside = cv2.warpAffine(np.ones_like(grey), warp, fine, flags=cv2.INTER_NEAREST)
-    smooth = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), max(0.3, 0.22 / zoom))
-    warped = cv2.warpAffine(smooth, warp, fine, borderMode=cv2.BORDER_REPLICATE)
-    dx, dy = (cv2.Sobel(warped, -1, *order) * inside for order in ((1, 0), (0, 1)))
-    length = np.sqrt(dx * dx + dy * dy) + 1e-6
-    strength = length / (cv2.blur(length, (9, 9)) + length / 2 + FAINTEST_EDGE)
-    cos, sin = dx / length, dy / length
+    (width, height), warp = size, (resized(2) @ to_grid)[:2]
+    fine = 2 * width, 2 * height
+    planes = np.empty((8, *fine[::-1]), np.float32)
+    strength, harmonics, inside = planes[0], planes[1:7], planes[7]
+    inside[:] = cv2.warpAffine(np.ones(grey.shape, np.uint8), warp, fine, flags=cv2.INTER_NEAREST)
+    warped = cv2.warpAffine(grey, warp, fine, borderMode=cv2.BORDER_REPLICATE)
+    cos, sin = (cv2.Sobel(warped, -1, *order) * inside for order in ((1, 0), (0, 1)))
+    length = cv2.magnitude(cos, sin) + 1e-6
+    np.divide(length, cv2.blur(length, (9, 9)) + length / 2 + FAINTEST_EDGE, out=strength)
+    cos, sin = cos / length, sin / length
     cos2, sin2 = cos * cos - sin * sin, 2 * cos * sin
-    harmonics = cos, sin, cos2, sin2, FOURTH * (cos2 * cos2 - sin2 * sin2), FOURTH * 2 * cos2 * sin2
-    planes = [strength, *(strength * harmonic for harmonic in harmonics)]
-    channels = np.array([cv2.resize(each, size, interpolation=cv2.INTER_AREA) for each in planes])
+    cos4, sin4 = FOURTH * (cos2 * cos2 - sin2 * sin2), 2 * FOURTH * cos2 * sin2
+    for harmonic, wave in zip(harmonics, (cos, sin, cos2, sin2, cos4, sin4), strict=True):
+        np.multiply(wave, strength, out=harmonic)
+    small = cv2.resize(planes.reshape(-1, fine[0]), (width, 8 * height), None, 0, 0, cv2.INTER_AREA)
+    small = small.reshape(8, height, width)
     # What holds all over a picture, such as level ground, says nothing of where its subject is.
-    covered = cv2.resize(inside.astype(np.float32), size, interpolation=cv2.INTER_AREA)
-    channels -= covered * channels.sum(axis=(1, 2), keepdims=True) / max(covered.sum(), 1)
-    rows = channels.sum(axis=2, keepdims=True) / np.maximum(covered.sum(axis=1, keepdims=True), 1)
-    return channels - HORIZON * covered * rows
+    by_row = small @ np.ones((width, 1), np.float32)
+    totals = by_row.sum(axis=1, keepdims=True)
+    overall = totals[:7] / max(totals[7].item(), 1)
+    level = (by_row[:7] - overall * by_row[7]) / np.maximum(by_row[7], 1)
+    return small[:7] - small[7] * (overall + HORIZON * level)

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from exhibit.align.features.view import THUMBNAIL_SIDE, Unpacked
 from exhibit.align.profiles import summit
-from exhibit.align.scenes.view import THUMBNAIL_SIDE, Unpacked
 from exhibit.core.geometry import Array, moved, resized, rotation, shift
 
 # Degrees, the smallest first. A step moves the edge of a halved thumbnail by 2 pixels.

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import yaml
 
-from exhibit.align.objects.annotations import (
+from exhibit.align.annotations.box_table import Mark
+from exhibit.align.annotations.reading import (
     MAX_SIDECAR_BYTES,
     coordinate,
     lines_of,
     sidecar_places,
 )
-from exhibit.align.objects.box_table import Mark
 from exhibit.core.errors import Mistake, suggestion
 from exhibit.core.names import folded
 from exhibit.core.table import read_text

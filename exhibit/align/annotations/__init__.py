@@ -1,0 +1,1 @@
+"""Reads the boxes and points that come with a collection."""

@@ -1,1 +1,0 @@
-"""How objects are found: from annotation files, or from their likeness to each other."""

@@ -1,1 +1,0 @@
-"""How two views of one place are matched."""
