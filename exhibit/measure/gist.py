@@ -41,14 +41,14 @@ def gist(grey: Array, side: int) -> Array:
     padded = np.pad(evened(resampled(grey, (side, side))), margin, "symmetric")
     transform = cv2.dft(padded, flags=cv2.DFT_COMPLEX_OUTPUT).view(np.complex64).ravel()
     energies = []
-    for passed, gains in _gabor_filters(len(padded)):
-        band = (transform[passed] * gains)[..., None].view(np.float32)
-        response, edge = (
-            cv2.magnitude(*cv2.split(cv2.idft(band))),
-            margin * len(band) // len(padded),
-        )
-        energies.append(resampled(response[edge:-edge, edge:-edge], (CELLS, CELLS)))
-    return np.sqrt(np.dstack(energies) / padded.size).reshape(CELLS, CELLS, SCALES, DIRECTIONS)
+    for scale in range(SCALES):
+        passed, gains, pool = _gabor_filters(len(padded), margin, scale)
+        bands = transform.take(passed) * gains
+        for band in bands[..., None].view(np.float32):
+            cv2.idft(band, band)
+        # Not `cv2.magnitude`: with Intel's IPP its last bits depend on where the array lies.
+        energies.append(pool.T @ np.abs(bands) @ pool)
+    return np.sqrt(np.array(energies) / padded.size).transpose(2, 3, 0, 1)
 
 
 def gist_cells(thumbnail: Array) -> Array:
@@ -57,20 +57,25 @@ def gist_cells(thumbnail: Array) -> Array:
 
 
 @cache
-def _gabor_filters(side: int) -> list[tuple[Array, Array]]:
-    """For each, the places in a flat transform that it passes, and its gains there.
+def _gabor_filters(side: int, margin: int, scale: int) -> tuple[Array, Array, Array]:
+    """For each direction, the places in a flat transform that it passes and its gains there; and
+    the matrix that pools a response into cells.
 
     Moving a band to the origin leaves its magnitude as it was, so a small transform is enough.
     """
-    filters = []
-    for scale, direction in np.ndindex(SCALES, DIRECTIONS):
-        peak = side * _FINEST / _SCALE_STEP**scale * np.exp(1j * np.pi * direction / DIRECTIONS)
-        reach = side // 4 >> min(scale, 2)
-        xs, ys = (round(middle) + np.arange(-reach, reach) for middle in (peak.real, peak.imag))
-        ratio = (xs + 1j * ys[:, None]) / peak
-        away = _RADIAL_SHARPNESS * (abs(ratio) - 1) ** 2 + _ANGULAR_SHARPNESS * np.angle(ratio) ** 2
-        gains = np.where(away < 20, np.exp(-away), 0)  # subnormal numbers are slow
-        # Each coarse sample is to lie in the middle of the pixels that it stands for.
-        gains = gains * np.exp(1j * np.pi * (xs + ys[:, None]) * (0.5 / reach - 1 / side))
-        filters.append((ys[:, None] % side * side + xs % side, gains.astype(np.complex64)))
-    return filters
+    turns = np.exp(1j * np.pi * np.arange(DIRECTIONS) / DIRECTIONS)[:, None, None]
+    peaks, reach = side * _FINEST / _SCALE_STEP**scale * turns, side // 4 >> min(scale, 2)
+    steps = np.arange(-reach, reach)
+    xs, ys = (
+        np.rint(peaks.real).astype(int) + steps,
+        np.rint(peaks.imag).astype(int) + steps[:, None],
+    )
+    ratio = (xs + 1j * ys) / peaks
+    away = _RADIAL_SHARPNESS * (abs(ratio) - 1) ** 2 + _ANGULAR_SHARPNESS * np.angle(ratio) ** 2
+    gains = np.where(away < 20, np.exp(-away), 0)  # subnormal numbers are slow
+    # Each coarse sample is to lie in the middle of the pixels that it stands for.
+    gains = gains * np.exp(1j * np.pi * (xs + ys) * (0.5 / reach - 1 / side))
+    edge = margin * len(steps) // side
+    inner = len(steps) - 2 * edge
+    cells = resampled(np.eye(inner, dtype=np.float32), (CELLS, inner))
+    return ys % side * side + xs % side, gains.astype(np.complex64), np.pad(cells, [(edge,), (0,)])

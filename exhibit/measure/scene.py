@@ -55,7 +55,7 @@ def view_of(source: Source) -> Array:
 
 
 def scene_of(view: Array) -> Scene:
-    square, side = middle_square(lightness(view)), min(view.shape[:2])
+    square, side = middle_square(view), min(view.shape[:2])
     spectrum, summary = power(square), texture(square)
     by_orientation = polar(spectrum)
     profile = radial(by_orientation)
@@ -79,10 +79,9 @@ def shipped_scales() -> Array:
 
 def description(view: Array) -> tuple[Array, Array, Array]:
     """What labels are learned from: GIST averaged with its mirror image's, texture, and colour."""
-    grey = lightness(view)
-    cells = gist(grey, SIDE)
+    cells = gist(lightness(view), SIDE)
     folded = (cells + cells[:, ::-1][..., -np.arange(DIRECTIONS)])[:, : CELLS // 2]
     small = resampled(as_rgb(view), (_COLOUR_SIDE,) * 2).astype(np.float32) / 255
     strips = cv2.cvtColor(small, cv2.COLOR_RGB2Lab).reshape(CELLS, -1, 3)
     colour = np.concatenate([strips.mean(axis=1), strips.std(axis=1)], axis=None)
-    return folded.ravel(), texture(middle_square(grey)), colour
+    return folded.ravel(), texture(middle_square(view)), colour

@@ -55,7 +55,8 @@ def _line_fitter(side: int) -> Array:
 
 def lightness(pixels: Array) -> Array:
     """`float32` grey from 0 to 1."""
-    return np.multiply(as_grey(pixels), 1 / np.iinfo(pixels.dtype).max, dtype=np.float32)
+    grey = as_grey(pixels).astype(np.float32)
+    return np.multiply(grey, 1 / np.iinfo(pixels.dtype).max, out=grey)
 
 
 def resampled(plane: Array, size: tuple[int, int]) -> Array:
@@ -65,33 +66,42 @@ def resampled(plane: Array, size: tuple[int, int]) -> Array:
     return cv2.resize(plane, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC)
 
 
-def middle_square(plane: Array) -> Array:
-    """At `SIDE` pixels. It is cropped, since stretching would favour one orientation."""
-    (width, height), side = size_of(plane), min(size_of(plane))
-    return resampled(
-        plane[(height - side) // 2 :, (width - side) // 2 :][:side, :side], (SIDE,) * 2
-    )
+def middle_square(pixels: Array) -> Array:
+    """Its lightness, at `SIDE` pixels. Stretching, not cropping, would favour one orientation."""
+    (width, height), side = size_of(pixels), min(size_of(pixels))
+    square = pixels[(height - side) // 2 :, (width - side) // 2 :][:side, :side]
+    return resampled(lightness(square), (SIDE, SIDE))
 
 
 def power(square: Array, weight: Array | None = None) -> Array:
     """Through a round window, so that the frame adds no cross. It sums to about the variance."""
-    window = round_window(len(square))
-    energy = np.vdot(window, window)
+    side = len(square)
+    window = round_window(side)
     if weight is not None:
         window = window * weight
-    mean = np.vdot(square, window) / max(window.sum(), FLOOR)
-    transform = cv2.dft((square - np.float32(mean)) * window, flags=cv2.DFT_COMPLEX_OUTPUT)
+    mean = np.vdot(square, window) / max(cv2.sumElems(window)[0], FLOOR)
+    waves = square - np.float32(mean)
+    waves *= window
+    waves *= _centring(side)
+    transform = cv2.dft(waves, flags=cv2.DFT_COMPLEX_OUTPUT)
     np.square(transform, out=transform)
-    squares = transform[..., 0] + transform[..., 1]
-    squares[0, 0] = (squares[0, 1] + squares[1, 0]) / 2  # the hole that the mean has left
-    squares *= 1 / (energy * square.size)
-    return np.fft.fftshift(squares)
+    squares, middle = transform[..., 0] + transform[..., 1], side // 2
+    # The mean has left a hole.
+    squares[middle, middle] = (squares[middle, middle + 1] + squares[middle + 1, middle]) / 2
+    return squares
+
+
+@cache
+def _centring(side: int) -> Array:
+    """Alternate signs, which move 0 to the middle of a transform, at the size that scales it."""
+    signs = np.resize(np.array([1, -1], np.float32), side)
+    return np.outer(signs, signs) / (np.linalg.norm(round_window(side)) * side)
 
 
 def whole_power(layer: Layer) -> Array:
     """The spectrum of a canvas, from its middle square."""
-    weight = None if layer.weight is None else _softened(middle_square(lightness(layer.weight)))
-    return power(middle_square(lightness(layer.pixels)), weight)
+    weight = None if layer.weight is None else _softened(middle_square(layer.weight))
+    return power(middle_square(layer.pixels), weight)
 
 
 def local_powers(layer: Layer, count: int) -> Array:
@@ -118,8 +128,9 @@ def _softened(coverage: Array) -> Array:
 
 def polar(spectrum: Array) -> Array:
     """The mean power in each ring, shaped (ring, orientation), of a spectrum of `SIDE`."""
-    cells, counts = _polar_cells()
-    sums = np.bincount(cells, spectrum[: SIDE // 2 + 1].ravel())[1:].reshape(counts.shape)
+    places, starts, counts = _polar_cells()
+    sums = np.zeros(counts.shape)
+    sums[counts > 0] = np.add.reduceat(spectrum.take(places), starts)
     return np.where(counts, sums, sums.sum(axis=1, keepdims=True)) / np.where(
         counts, counts, counts.sum(axis=1, keepdims=True)
     )
@@ -127,7 +138,7 @@ def polar(spectrum: Array) -> Array:
 
 def radial(by_orientation: Array) -> Array:
     """From `polar`, the mean power in each ring."""
-    counts = _polar_cells()[1]
+    counts = _polar_cells()[2]
     return (by_orientation * counts).sum(axis=1) / counts.sum(axis=1)
 
 
@@ -145,10 +156,13 @@ def round_window(side: int) -> Array:
 
 
 @cache
-def _polar_cells() -> tuple[Array, Array]:
-    """Over half the spectrum, which the other half mirrors. Cell 0 is outside every ring."""
+def _polar_cells() -> tuple[Array, Array, Array]:
+    """The places of half a spectrum cell by cell, where each cell starts, and their counts."""
     radius, angle = (plane[: SIDE // 2 + 1].ravel() for plane in frequencies(SIDE))
     ring = np.digitize(radius, _RING_EDGES) - 1
     sector = np.rint(np.arcsin(np.abs(np.sin(angle))) / (np.pi / 4)).astype(int)
-    cells = np.where((ring >= 0) & (ring < len(RINGS)), 1 + ring * len(ORIENTATIONS) + sector, 0)
-    return cells, np.bincount(cells)[1:].reshape(len(RINGS), -1)
+    places = np.flatnonzero((ring >= 0) & (ring < len(RINGS)))
+    cells = (ring * len(ORIENTATIONS) + sector)[places]
+    counts = np.bincount(cells)
+    starts = (counts.cumsum() - counts)[counts > 0]
+    return places[np.argsort(cells, kind="stable")], starts, counts.reshape(len(RINGS), -1)

@@ -34,23 +34,25 @@ def _windowed_powers(plane: Array) -> Array:
     across, down, pools = _tables()
     blocks = sliding_window_view(plane, (_BLOCK, _BLOCK))[::_HOP, ::_HOP].transpose(2, 0, 1, 3)
     windowed = np.multiply(blocks, round_window(_BLOCK)[:, None, None], order="C")
-    rows = (windowed.reshape(-1, _BLOCK) @ across).view(np.complex64)
-    parts = (down @ rows.reshape(_BLOCK, -1)).view(np.float32).reshape(_BLOCK, -1, across.shape[1])
-    return (np.square(parts, out=parts) @ pools).sum(axis=0).reshape(-1, _OCTAVES, _DIRECTIONS)
+    parts = down @ (windowed.reshape(-1, _BLOCK) @ across).reshape(2 * _BLOCK, -1)
+    real, imaginary = np.square(parts, out=parts).reshape(2, _BLOCK, -1, across.shape[2])
+    return ((real + imaginary) @ pools).sum(axis=0).reshape(-1, _OCTAVES, _DIRECTIONS)
 
 
 @cache
 def _tables() -> tuple[Array, Array, Array]:
-    """The Fourier transform along x and along y, and the weights that pool its frequencies."""
+    """The Fourier transform along x and along y, and the weights that pool its frequencies.
+
+    Real parts come before imaginary ones: complex products take twice as long.
+    """
     across, down = (each(np.eye(_BLOCK, dtype=np.float32)) for each in (np.fft.rfft, np.fft.fft))
     waves = (np.fft.rfftfreq(_BLOCK) + 1j * np.fft.fftfreq(_BLOCK)[:, None]).reshape(-1, 1, 1)
     off_octave = np.log2(np.abs(waves) / _FINEST + 1e-9) + np.arange(_OCTAVES)[:, None]
     turned = waves**2 * np.exp(-2j * np.pi * np.arange(_DIRECTIONS) / _DIRECTIONS)
     off_direction = np.angle(turned) * _DIRECTIONS / (2 * np.pi)
     pools = np.exp(-3 * (off_octave**2 + off_direction**2)).reshape(len(waves), -1).round(6)
-    pools = (pools / pools.sum(axis=0)).repeat(2, axis=0)  # for the real and the imaginary part
     return (
-        across.view(np.float32),
-        down,
-        pools.astype(np.float32).reshape(_BLOCK, -1, pools.shape[1]),
+        np.array([across.real, across.imag]),
+        np.block([[down.real, -down.imag], [down.imag, down.real]]),
+        (pools / pools.sum(axis=0)).astype(np.float32).reshape(_BLOCK, -1, pools.shape[1]),
     )

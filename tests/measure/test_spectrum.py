@@ -74,6 +74,11 @@ def test_gist_says_where_each_direction_lies():
     assert strongest == [(1, 0), (1, 4)]
 
 
+def test_a_description_repeats_to_the_last_bit():
+    held = [(np.empty(4 * n + 1), description(noise())[0].tobytes()) for n in range(8)]
+    assert len({each for _, each in held}) == 1
+
+
 def test_a_mirror_image_is_described_alike():
     image = rotate(noise(stretch=4), 30, reshape=False, mode="mirror")
     image[:, :100] = gaussian_filter(image, 3)[:, :100]

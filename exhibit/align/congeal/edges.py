@@ -65,7 +65,7 @@ def edges(grey: Array, to_grid: Array, size: Size) -> Array:
     inside[:] = cv2.warpAffine(np.ones(grey.shape, np.uint8), warp, fine, flags=cv2.INTER_NEAREST)
     warped = cv2.warpAffine(grey, warp, fine, borderMode=cv2.BORDER_REPLICATE)
     cos, sin = (cv2.Sobel(warped, -1, *order) * inside for order in ((1, 0), (0, 1)))
-    length = cv2.magnitude(cos, sin) + 1e-6
+    length = np.sqrt(cos * cos + sin * sin) + 1e-6
     np.divide(length, cv2.blur(length, (9, 9)) + length / 2 + FAINTEST_EDGE, out=strength)
     cos, sin = cos / length, sin / length
     cos2, sin2 = cos * cos - sin * sin, 2 * cos * sin

@@ -44,4 +44,4 @@ def slopes(channels: Array) -> tuple[Array, Array]:
 
 @lru_cache(8)
 def _differences(count: int) -> Array:
-    return np.gradient(np.eye(count, dtype=np.float32), axis=0)
+    return np.asarray(np.gradient(np.eye(count, dtype=np.float32), axis=0))

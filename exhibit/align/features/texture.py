@@ -66,9 +66,8 @@ def tile_matches(view: Unpacked, key: Unpacked, guess: Array) -> tuple[Array, Ar
     tiles = _squares(cv2.warpPerspective(view.texture, guess, key.size), origins + REACH, TILE)
     around = _squares(key.texture, origins, span)
     textured = np.minimum(_contrast(tiles), _contrast(around)) > FAINTEST_TILE
-    scores = [cv2.matchTemplate(around[n], tiles[n], cv2.TM_CCORR) for n in textured.nonzero()[0]]
     middles = origins[textured] + (span - 1) / 2
-    steps = _peaks(np.reshape(scores, (-1, 2 * REACH + 1, 2 * REACH + 1))) - REACH
+    steps = _peaks(_correlations(tiles, around)[textured]) - REACH
     return moved(back, middles), middles + steps
 
 
@@ -78,6 +77,18 @@ def _squares(plane: Array, origins: Array, side: int) -> Array:
 
 def _contrast(squares: Array) -> Array:
     return np.sqrt(np.einsum("nyx,nyx->n", squares, squares) / squares[0].size)
+
+
+def _correlations(tiles: Array, around: Array) -> Array:
+    """Of each tile with its surroundings at every shift, as dot products of flattened rows.
+
+    `cv2.matchTemplate` is slower, and with Intel's IPP its scores can differ from run to run.
+    """
+    count, span, shifts = len(around), around.shape[1], 2 * REACH + 1
+    tiles = np.pad(tiles, [(0, 0), (0, 0), (0, span - TILE)]).reshape(count, 1, 1, -1)
+    rows = np.pad(around, [(0, 0), (0, 1), (0, 0)]).reshape(count, -1)
+    windows = sliding_window_view(rows, tiles.shape[-1], axis=1)[:, : shifts * span]
+    return np.vecdot(windows.reshape(count, shifts, span, -1)[:, :, :shifts], tiles)
 
 
 def _peaks(scores: Array) -> Array:
