@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import av
-from av.video.reformatter import ColorRange, Colorspace, Interpolation
+from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 
 from exhibit.core.errors import ExhibitError
 from exhibit.core.geometry import Array
@@ -20,7 +20,7 @@ from exhibit.core.units import Size
 from exhibit.sources.formats.reader import XMP_NAMESPACE
 from exhibit.store.files import replacing
 
-_X264 = {"preset": "veryfast", "qp": "14", "bf": "0"}
+_X264 = {"preset": "superfast", "qp": "14", "bf": "0"}  # a slower one saves only a few percent
 _BT709, _SRGB_CURVE = 1, 13  # code points of ITU-T H.273
 _STILL_RUN = 1  # seconds between key frames, in a still stretch
 _EXACTLY = Interpolation.AREA | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INP
@@ -31,15 +31,25 @@ class Video:
         self._container, self._size, self._fps = container, size, fps
         self._stream = container.add_stream("libx264", fps)
         self._set_up(self._stream.codec_context)
+        self._reformatter = VideoReformatter()
         self.frames = 0
 
     def add(self, frames: Iterable[Array]) -> None:
         """Each is BGRA, and is read before the next is asked for."""
-        self._mux(self._encoded(map(_converted, frames)))
+        self._mux(self._encoded(map(self._converted, frames)))
 
     def hold(self, frame: Array, count: int) -> None:
         run = min(count, max(2, round(_STILL_RUN * self._fps)))
-        self._mux(islice(cycle(list(self._encoded(repeat(_converted(frame), run)))), count))
+        self._mux(islice(cycle(list(self._encoded(repeat(self._converted(frame), run)))), count))
+
+    def _converted(self, frame: Array) -> av.VideoFrame:
+        return self._reformatter.reformat(
+            av.VideoFrame.from_numpy_buffer(frame, format="bgra"),
+            format="yuv420p",
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
+            interpolation=_EXACTLY,
+        )
 
     def _set_up(self, encoder: Any) -> None:
         encoder.width, encoder.height = self._size
@@ -78,12 +88,3 @@ def recording(file: Path, size: Size, fps: Fraction) -> Iterator[Video]:
                 yield Video(container, size, fps)
         except av.FFmpegError as error:
             raise ExhibitError(f"cannot write {file}: {error.strerror}") from None
-
-
-def _converted(frame: Array) -> av.VideoFrame:
-    return av.VideoFrame.from_numpy_buffer(frame, format="bgra").reformat(
-        format="yuv420p",
-        dst_colorspace=Colorspace.ITU709,
-        dst_color_range=ColorRange.MPEG,
-        interpolation=_EXACTLY,
-    )
