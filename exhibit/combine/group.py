@@ -27,6 +27,7 @@ Paint = Callable[[slice], Array]
 
 _FULL_COVERAGE = 0.5  # half a layer's weight is enough to show a pixel solid
 _SAMPLE_PIXELS = 500_000
+_GROUND_SAMPLES = 100  # along the longer side
 
 
 class Stack(Protocol):
@@ -126,15 +127,9 @@ class Group:
 
         Unless it is `solid`, it is clear where no member reaches.
         """
-        coverage = None
-        is_covered = solid or self.sums.opaque
-        if not is_covered and any(self.coverage(rows).min() < 1 for rows in bands(self.size)):
-            coverage = self.painted(self.coverage)
-            # A neutral ground, for viewers that ignore coverage.
-            ground = np.median(self.sampled(colour.__getitem__)[::17], axis=0)
-            for rows in bands(self.size):
-                colour[rows][coverage[rows] == 0] = ground
-                release(colour, coverage)
+        coverage = None if solid or self._is_covered() else self.painted(self.coverage)
+        if coverage is not None:
+            self._fill_bare(colour, coverage)
         self._release()
         own = self.sums.mean_shape()
         if self.shape is None or own is None:
@@ -145,6 +140,24 @@ class Group:
         """0 where no member reaches, rising to 1."""
         sums = self.sums.rows(rows)
         return np.minimum(sums.weight() / _FULL_COVERAGE, np.ones(sums.size[::-1], np.float32))
+
+    def _is_covered(self) -> bool:
+        weights = (self.sums.rows(rows).weight() for rows in bands(self.size))
+        return bool(self.sums.opaque) or all(np.min(each) >= _FULL_COVERAGE for each in weights)
+
+    def _fill_bare(self, colour: Array, coverage: Array) -> None:
+        """With a neutral ground, for viewers that ignore coverage."""
+        step = max(1, max(self.size) // _GROUND_SAMPLES)
+        sample = []
+        for rows in bands(self.size, multiple=step):
+            some = np.s_[rows.start : rows.stop : step, ::step]
+            sample.append(colour[some][coverage[some] > 0])
+            release(colour, coverage)
+        covered = np.concatenate(sample)
+        ground = np.median(covered, axis=0) if len(covered) else 0
+        for rows in bands(self.size):
+            colour[rows][coverage[rows] == 0] = ground
+            release(colour, coverage)
 
     def _release(self, *arrays: Array) -> None:
         release(*arrays, *self.layered.values())

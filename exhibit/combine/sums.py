@@ -12,7 +12,9 @@ from exhibit.core.geometry import Array
 from exhibit.core.pixels import as_rgb, size_of
 from exhibit.core.units import Size
 
-_SHAPE_UNIT = 2**24  # landmarks are summed in fixed point, as fractions of the canvas
+SHAPE_UNIT = 2**24
+"""Landmarks are summed in fixed point, as fractions of the canvas. Visitors' data holds them so."""
+
 _OPAQUE = 255
 
 
@@ -74,7 +76,7 @@ class Sums:
         self.count += 1
         self.opaque += term.weight is None
         if shape is not None:
-            self.shape = self.shape + np.rint(shape * _SHAPE_UNIT).astype(np.int64)
+            self.shape = self.shape + np.rint(shape * SHAPE_UNIT).astype(np.int64)
 
     def merge(self, other: "Sums") -> None:
         self.count += other.count
@@ -138,7 +140,7 @@ class Sums:
         return np.minimum(total, 1, out=total)
 
     def mean_shape(self) -> Array | None:
-        return None if isinstance(self.shape, int) else self.shape / (self.count * _SHAPE_UNIT)
+        return None if isinstance(self.shape, int) else self.shape / (self.count * SHAPE_UNIT)
 
 
 class Term:

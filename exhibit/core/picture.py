@@ -65,7 +65,7 @@ class Plate(Picture):
         self.aspect = colour.shape[1] / colour.shape[0]
         self.side = max(colour.shape[:2])
         self._colour = Plane(colour, bend)
-        self._coverage = None if coverage is None else Plane(coverage, bend)
+        self._coverage = None if coverage is None else Plane(coverage, bend, is_mask=True)
 
     def draw(self, region: Region) -> Patch:
         coverage = self._coverage.draw(region).clip(0, 1) if self._coverage else None

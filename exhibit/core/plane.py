@@ -1,5 +1,6 @@
 """Values that span the canvas, resampled on demand for any region at any size."""
 
+import math
 import threading
 from functools import lru_cache
 
@@ -24,10 +25,13 @@ _KEYS = np.array([[4 / 3, -7 / 3, 0, 1], [-7 / 12, 3, -59 / 12, 2.5], [1 / 12, -
 
 
 class Plane:
-    """`float32` values, seen through a bend if one is given."""
+    """`float32` values, seen through a bend if one is given.
 
-    def __init__(self, values: Array, bend: Bend | None = None) -> None:
-        self._values, self._bend = values, bend
+    A mask is bent by a cheaper interpolation, as it has no detail to lose.
+    """
+
+    def __init__(self, values: Array, bend: Bend | None = None, is_mask: bool = False) -> None:
+        self._values, self._bend, self._is_mask = values, bend, is_mask
         self._reduced = values
         self._reducing = threading.Lock()
 
@@ -39,12 +43,26 @@ class Plane:
         values = self._for_canvas(region.canvas)
         size, shrink = size_of(values), len(values) / region.canvas[1]
         if self._bend and shrink * _BENT_FIRST > 1:
-            return _bent(values, self._bend, region)
+            return self._bent(values, region)
         if region.canvas == size:
             return _part(values, region)
         source = reached(region, size)
-        part = _bent(values, self._bend, source) if self._bend else _part(values, source)
+        part = self._bent(values, source) if self._bend else _part(values, source)
         return stretched(_antialiased(part, shrink), source, region)
+
+    def _bent(self, values: Array, region: Region) -> Array:
+        grid, size = Grid(region), np.array(size_of(values))
+        positions = grid.bent(self._bend) * size - 0.5
+        left, top = np.clip(positions.min(axis=(0, 1)) - _REACH, 0, size - 1).astype(int)
+        right, bottom = np.clip(positions.max(axis=(0, 1)) + _REACH, 0, size - 1).astype(int)
+        part = _antialiased(values[top : bottom + 1, left : right + 1], size[1] / region.canvas[1])
+        result = np.empty((region.height, region.width, *values.shape[2:]), np.float32)
+        for rows, fine in grid.spread_in_bands(positions - (left, top)):
+            if self._is_mask:
+                result[rows] = remapped(part, fine)
+            else:
+                result[rows] = remapped(part, _true_to_a_slope(fine), cv2.INTER_CUBIC)
+        return result
 
     def _for_canvas(self, canvas: Size) -> Array:
         """The latest reduction is kept, since every tile of a print asks for the same."""
@@ -79,7 +97,7 @@ def stretched(values: Array, source: Region, region: Region) -> Array:
 def _antialiased(values: Array, shrink: float) -> Array:
     if shrink <= 1:
         return values
-    return cv2.GaussianBlur(values, (5, 5), _ANTIALIAS * (shrink**2 - 1) ** 0.5)
+    return cv2.GaussianBlur(values, (5, 5), _ANTIALIAS * math.sqrt(shrink**2 - 1))
 
 
 @lru_cache(maxsize=64)
@@ -109,24 +127,16 @@ def _resampled(values: Array, blocks: list[tuple[int, Array]], top: int) -> Arra
     return result.reshape(-1, *values.shape[1:])
 
 
-def _bent(values: Array, bend: Bend, region: Region) -> Array:
-    grid, size = Grid(region), np.array(size_of(values))
-    positions = grid.bent(bend) * size - 0.5
-    left, top = np.clip(positions.min(axis=(0, 1)) - _REACH, 0, size - 1).astype(int)
-    right, bottom = np.clip(positions.max(axis=(0, 1)) + _REACH, 0, size - 1).astype(int)
-    part = _antialiased(values[top : bottom + 1, left : right + 1], len(values) / region.canvas[1])
-    result = np.empty((region.height, region.width, *values.shape[2:]), np.float32)
-    for rows, fine in grid.spread_in_bands(positions - (left, top)):
-        result[rows] = remapped(part, _true_to_a_slope(fine), cv2.INTER_CUBIC)
-    return result
-
-
 def _true_to_a_slope(positions: Array) -> Array:
     """Moves positions by a polynomial that undoes the error of OpenCV's cubic.
 
     That draws a slope as slight steps, as if each sample were t(1 - t)(1 - 2t) / 2 of a pixel too
     far on. It would weave a grid into a large print, and `texture` would raise it.
     """
-    centred = positions - np.floor(positions) - 0.5
-    rest = 0.25 - centred * centred
-    return positions + centred * rest * (0.54 + 2.70 * rest)
+    back = np.floor(positions) - positions + 0.5  # to the middle of its pixel
+    rest = 0.25 - back * back
+    back *= rest
+    rest *= 2.70
+    rest += 0.54
+    back *= rest
+    return np.subtract(positions, back, out=back)

@@ -104,12 +104,12 @@ def test_texture_draws_no_halo_round_an_outline_that_wanders():
 
 
 def test_texture_does_not_hatch_where_outlines_cross():
-    members = np.full((60, 256, 512), 60, np.uint8)
+    members = np.full((200, 128, 512), 60, np.uint8)
     for member, ends in zip(
-        members, np.random.default_rng(0).integers(0, 512, (60, 5, 2)), strict=True
+        members, np.random.default_rng(0).integers(0, 512, (200, 5, 2)), strict=True
     ):
         for top, bottom in ends.tolist():
-            cv2.line(member, (top, -40), (bottom, 300), 200, 30, cv2.LINE_AA)
+            cv2.line(member, (top, -40), (bottom, 170), 200, 30, cv2.LINE_AA)
     mean, means = averaged(members)
     assert roughness(through(Texture(), mean, means)[..., 0]) < 1.15 * roughness(mean)
 
