@@ -13,6 +13,10 @@ def line(row: Row) -> str:
     return f"| {' | '.join(row)} |"
 
 
+def marked(text: str, is_missed: bool) -> str:
+    return f"**{text}**" if is_missed else text
+
+
 def read(name: str) -> list[Row]:
     """A table's rows, without its heading."""
     found = _find(name, PAGE.read_text(encoding="utf-8"))

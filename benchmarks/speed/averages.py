@@ -1,4 +1,4 @@
-"""`exhibit average`, beside the least that each job can cost and beside the plain way to do it."""
+"""`exhibit average`, on real portraits, on 39-megapixel pages, and on thousands of frames."""
 
 import shutil
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.speed.timing import EXHIBIT, frames_1080p, script, timed
+from benchmarks.speed.timing import EXHIBIT, decoding, frames_1080p, script, timed
 
 LANDMARKING = """
 import sys, threading, cv2, mediapipe
@@ -29,18 +29,6 @@ total = np.zeros((1080, 1920, 3))
 for file in files:
     total += cv2.imread(str(file))
 cv2.imwrite(sys.argv[2], np.rint(total / len(files)).astype(np.uint8))
-"""
-DECODING = """
-import sys, pyvips, simplejpeg
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
-def decode(file):
-    if file.suffix == ".jpg":
-        simplejpeg.decode_jpeg(file.read_bytes())
-    else:
-        pyvips.Image.new_from_file(str(file), access="sequential").numpy()
-files = [file for file in Path(sys.argv[1]).iterdir() if file.suffix in (".jpg", ".tif")]
-list(ThreadPoolExecutor(2).map(decode, files))
 """
 
 
@@ -67,14 +55,13 @@ def _faces(data: Path, scratch: Path) -> Iterator[tuple[str, str, str]]:
 def _frames(data: Path, scratch: Path) -> Iterator[tuple[str, str, str]]:
     folder = frames_1080p(data, scratch, 1000)
     plain = timed(*script(PLAIN_LOOP), folder, scratch / "plain.png", repeats=2)
-    floor, ours = timed(*script(DECODING), folder), _average(folder, scratch)
+    ours = _average(folder, scratch)
     pictures = (cv2.imread(str(scratch / name)) for name in ("ours.png", "plain.png"))
     yield (
         "Mean of 1,000 JPEGs of 1080p: speed against a plain OpenCV and NumPy loop",
         "at least 2x",
         f"{plain.seconds / ours.seconds:.2f}x ({ours.seconds:.1f} s)",
     )
-    yield "The same, over decoding alone on two threads", "", f"{ours.seconds / floor.seconds:.2f}x"
     yield (
         "The same, largest difference from the loop",
         "1 level",
@@ -97,7 +84,7 @@ def _pages(data: Path, scratch: Path) -> Iterator[tuple[str, str, str]]:
     for copy in range(4):
         for file in once.glob("*.tif"):
             (many / f"{copy}-{file.name}").write_bytes(file.read_bytes() + bytes(copy))
-    floor = [timed(*script(DECODING), folder, repeats=2).seconds for folder in (once, many)]
+    floor = [timed(*decoding(folder), repeats=2).seconds for folder in (once, many)]
     for size, options in (("the default size", ()), ("840x1080", ("--size", "840x1080"))):
         ours = [
             _average(each, scratch, "--align", "page", *options).seconds for each in (once, many)

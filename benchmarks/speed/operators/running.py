@@ -1,8 +1,8 @@
 """Measures jobs one after another, and gives each one's row as soon as it is known."""
 
 import shutil
-import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -11,19 +11,18 @@ from benchmarks.peers import Peer
 from benchmarks.speed.operators import table, ways
 from benchmarks.speed.operators.job import Job
 from benchmarks.speed.operators.race import race
-from benchmarks.speed.timing import Failed, Run, decoding, timed
+from benchmarks.speed.timing import Run, decoding, timed
 
 
 def run(jobs: Sequence[Job], data: Path, scratch: Path, *, write: bool, quick: bool) -> None:
     print(page.line(table.HEADING), flush=True)
     for job in jobs:
         shutil.rmtree(own := scratch / job.name, ignore_errors=True)
-        try:
+        row, cpu = table.failed_row(job), ""
+        with _surviving(job, "as a command"):
             sizes = _measure(job, job.collection.folders(data, scratch), own, quick)
-            row, more = table.row(job, *sizes), table.cpu(sizes)
-        except (Failed, subprocess.TimeoutExpired) as failure:
-            row, more = table.failed_row(job), str(failure)
-        print(page.line([job.name, *row[1:]]), more, sep="\n", flush=True)
+            row, cpu = table.row(job, *sizes), table.cpu(sizes)
+        print(page.line([job.name, *row[1:]]), cpu, sep="\n", flush=True)
         if write:
             table.write(job, row)
 
@@ -36,10 +35,24 @@ def _measure(job: Job, folders: list[Path], scratch: Path, quick: bool) -> list[
         floor, ours = _floor(folder), ways.command(job, folder, own)
         raced = race(job, peers, folder, own, ours)
         peers = [raced.winner] if raced.winner else []
-        api = None if quick else ways.api(job, folder, own)
-        live = ways.live(job, folder, own) if job.plays and not quick else ()
-        sizes.insert(0, table.Figures(floor, ours, raced, api, *live))
+        sizes.insert(0, figures := table.Figures(floor, ours, raced))
+        if not quick:
+            with _surviving(job, "in the API"):
+                figures.api = table.FAILED
+                figures.api = ways.api(job, folder, own)
+        if job.plays and not quick:
+            with _surviving(job, "on the wall"):
+                figures.wall = table.FAILED
+                figures.wall, figures.newcomer = ways.live(job, folder, own)
     return sizes
+
+
+@contextmanager
+def _surviving(job: Job, where: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as failure:
+        print(f"{job.name} failed {where}. {type(failure).__name__}: {failure}", flush=True)
 
 
 @cache

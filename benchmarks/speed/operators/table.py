@@ -1,5 +1,6 @@
 """A job's figures as a row, with each missed goal in bold. A cell reads small / large."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ OVER_FLOOR = 2  # at most, on the large collection
 AGAINST_PEER = 2  # at least
 LINEAR = 1.1 * GROWTH  # a tenth is allowed for noise
 FLAT = 1.25  # peak memory, large over small
+FAILED = math.nan  # in place of seconds
 
 HEADING = (
     *("Job", "Images", "Command, s", "Over floor", "Against peer", "Peer"),
@@ -21,7 +23,7 @@ HEADING = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass
 class Figures:
     """Of one job on one collection."""
 
@@ -39,11 +41,11 @@ def row(job: Job, small: Figures, large: Figures) -> page.Row:
 
     def over_floor(each: Figures) -> str:
         ratio = each.command.seconds / each.floor.seconds
-        return _marked(f"{ratio:.1f}x", each is large and ratio > OVER_FLOOR)
+        return page.marked(f"{ratio:.1f}x", each is large and ratio > OVER_FLOOR)
 
     def memory(each: Figures) -> str:
         peak = each.command.megabytes
-        return _marked(f"{peak:.0f}", peak > FLAT * small.command.megabytes)
+        return page.marked(f"{peak:.0f}", peak > FLAT * small.command.megabytes)
 
     # Start-up would hide a growth that is worse than linear, and the API has least of it.
     growth = (large.api or large.command.seconds) / (small.api or small.command.seconds)
@@ -56,13 +58,13 @@ def row(job: Job, small: Figures, large: Figures) -> page.Row:
         both(lambda each: _seconds(each.api)),
         both(lambda each: _seconds(each.wall)),
         both(lambda each: _seconds(each.newcomer)),
-        _marked(f"{growth:.1f}x", growth > LINEAR),
+        page.marked(f"{growth:.1f}x", growth > LINEAR) if not math.isnan(growth) else "",
         both(memory),
     )
 
 
 def failed_row(job: Job) -> page.Row:
-    return (*_title(job), "**failed**", *[""] * (len(HEADING) - 3))
+    return (*_title(job), _seconds(FAILED), *[""] * (len(HEADING) - 3))
 
 
 def cpu(sizes: Iterable[Figures]) -> str:
@@ -92,7 +94,7 @@ def _against_peer(each: Figures) -> str:
     if not each.peers.run:
         return f"over {LIMIT}x" if each.peers.winner else ""
     ratio = each.peers.run.seconds / each.command.seconds
-    return _marked(f"{ratio:.2f}x", ratio < AGAINST_PEER)
+    return page.marked(f"{ratio:.2f}x", ratio < AGAINST_PEER)
 
 
 def _peers(race: Race) -> str:
@@ -104,8 +106,6 @@ def _peers(race: Race) -> str:
 
 
 def _seconds(seconds: float | None) -> str:
-    return "" if seconds is None else f"{seconds:.{1 if seconds >= 0.95 else 2}f}"
-
-
-def _marked(text: str, is_missed: bool) -> str:
-    return f"**{text}**" if is_missed else text
+    if seconds is None:
+        return ""
+    return "**failed**" if math.isnan(seconds) else f"{seconds:.{1 if seconds >= 0.95 else 2}f}"

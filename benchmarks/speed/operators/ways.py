@@ -61,7 +61,7 @@ def _settled(player: subprocess.Popen[str], status: Path, above: int) -> tuple[i
         note = json.loads(status.read_bytes()) if status.exists() else {}
         series = note.get("series", {}).get("all", {})
         if series.get("problems"):
-            raise Failed(f"on the wall, {series['problems'][0]}")
+            raise Failed(series["problems"][0])
         if series.get("settled") and series["count"] > above:
             return series["count"], time.time()
         time.sleep(0.02)
