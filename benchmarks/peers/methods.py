@@ -19,10 +19,9 @@ def median(task: Task) -> None:
     images = list(task.each(cv2.imread))
 
     def row(y: int) -> np.ndarray:
-        # NumPy sorts 16 bits with vector instructions, which beats `median` on 8.
-        values = np.array([image[y].ravel() for image in images]).T.astype(np.uint16, order="C")
-        values.sort()
-        return (values[:, (len(images) - 1) // 2] + values[:, len(images) // 2]) / np.float32(2)
+        values = cv2.transpose(np.array([image[y].ravel() for image in images]))
+        values.sort(kind="stable")  # a radix sort on bytes, which is quicker than `median`
+        return values[:, [(len(images) - 1) // 2, len(images) // 2]].mean(axis=1, dtype=np.float32)
 
     save(task, np.array(list(threads.map(row, range(task.size[1])))).reshape(images[0].shape))
 
@@ -63,46 +62,6 @@ def unique(task: Task) -> None:
         cv2.copyTo(image, cv2.compare(far, furthest, cv2.CMP_GT), picture)
         cv2.max(far, furthest, furthest)
     save(task, picture)
-
-
-def stack(task: Task) -> np.ndarray:
-    """A row of float32 for each image."""
-    rows = np.empty((len(task.files), task.size[0] * task.size[1] * 3), np.float32)
-    list(task.each(lambda file, row: np.copyto(row, cv2.imread(file).ravel()), rows))
-    return rows
-
-
-def pictures(rows: np.ndarray, task: Task) -> np.ndarray:
-    return rows.reshape(-1, *task.size[::-1], 3)
-
-
-def _components(task: Task) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The mean, each image less the mean, and as columns the mixes that give each component."""
-    rows = stack(task)
-    rows -= (middle := rows.mean(axis=0))
-    return middle, rows, np.linalg.eigh(rows @ rows.T)[1][:, ::-1]
-
-
-def eigen(task: Task) -> None:
-    _, rows, mixes = _components(task)
-    save(task, *map(stretched, pictures(mixes[:, :6].T @ rows, task)))
-
-
-def reconstruct(task: Task) -> None:
-    middle, rows, mixes = _components(task)
-    counts = [0, *(2**n for n in range((len(rows) - 2).bit_length())), len(rows) - 1]
-    weights = np.array([mixes[:, :count] @ mixes[0, :count] for count in counts])
-    save(task, *pictures(middle + weights @ rows, task))
-
-
-def walk(task: Task) -> None:
-    middle, rows, mixes = _components(task)
-    mixes, random = mixes[:, : min(30, len(rows) - 1)], np.random.default_rng(0)
-    turns = np.linspace(0, 2 * np.pi, 24, endpoint=False)[:, None]
-    path = np.sin(
-        turns * random.integers(1, 4, mixes.shape[1]) + random.uniform(0, 7, mixes.shape[1])
-    )
-    save(task, *pictures(middle + np.float32(path @ mixes.T / len(rows) ** 0.5) @ rows, task))
 
 
 def view(task: Task) -> None:

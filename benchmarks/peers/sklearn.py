@@ -6,7 +6,7 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF, PCA
 
 from benchmarks.peers.arrays import means_by, save, stretched, thumbnails
-from benchmarks.peers.methods import pictures, stack
+from benchmarks.peers.components import mixed, sampled
 from benchmarks.peers.task import Task
 
 
@@ -18,13 +18,12 @@ def clusters(task: Task) -> None:
 
 
 def eigen(task: Task) -> None:
-    found = PCA(6, copy=False, random_state=0).fit(stack(task)).components_
-    save(task, *map(stretched, pictures(found, task)))
+    images = list(task.each(cv2.imread))
+    amounts = PCA(6, random_state=0).fit_transform(sampled(images))
+    save(task, *map(stretched, mixed(amounts.T, images)))
 
 
 def nmf(task: Task) -> None:
-    """Fitted on every eighth pixel each way, and then solved for them all."""
-    rows = stack(task)
-    few = pictures(rows, task)[:, ::8, ::8].reshape(len(rows), -1)
-    amounts = NMF(6, init="nndsvda", random_state=0).fit_transform(few)
-    save(task, *map(stretched, pictures(np.maximum(np.linalg.pinv(amounts) @ rows, 0), task)))
+    images = list(task.each(cv2.imread))
+    amounts = NMF(6, init="nndsvda", random_state=0).fit_transform(sampled(images))
+    save(task, *map(stretched, mixed(np.linalg.pinv(amounts), images).clip(0)))

@@ -39,11 +39,13 @@ JOBS = [
     Job("method.variance", PHOTOGRAPHS, "methods.variance"),
     Job("method.unique", PORTRAITS, "methods.unique"),
     Job("method.nmf", PORTRAITS, "sklearn.nmf"),
-    Job("method.eigen", PORTRAITS, "methods.eigen sklearn.eigen"),
-    Job("method.reconstruct", PORTRAITS, "methods.reconstruct", {"method": {"reconstruct": ONE}}),
+    Job("method.eigen", PORTRAITS, "components.eigen sklearn.eigen"),
+    Job(
+        "method.reconstruct", PORTRAITS, "components.reconstruct", {"method": {"reconstruct": ONE}}
+    ),
     Job("method.caricature", PORTRAITS, "faces.caricature", FACES | DECADES),
     Job("method.transfer", PORTRAITS, "faces.transfer", FACES | {"method": TRANSFER}),
-    Job("method.walk", PORTRAITS, "methods.walk"),
+    Job("method.walk", PORTRAITS, "components.walk"),
     Job("method.view", SCENES, "methods.view", {"method": {"view": [STROKE]}}),
     Job("method.outliers", PHOTOGRAPHS, "methods.outliers"),
     Job("method.spectrum", SCENES, "methods.spectrum"),
