@@ -40,7 +40,6 @@ class Cluster(Workers):
 
     def __init__(self, address: str) -> None:
         self._address = address
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures are told in words
         try:
             distributed.comm.get_address_host_port(address, strict=False)
             self._client = distributed.Client(
@@ -97,7 +96,9 @@ class Cluster(Workers):
             yield self.result(roots.popleft())
 
     def close(self) -> None:
-        self._client.close()
+        # It would log a traceback if it was still trying to reach a lost scheduler.
+        with distributed.utils.silence_logging_cmgr(logging.CRITICAL):
+            self._client.close()
 
     def _task(self, function: Callable[..., Any], *arguments: Any) -> Any:
         if self._client.status != "running":
