@@ -150,7 +150,8 @@ def _discard(file: Path) -> None:
 def _opened(name: str) -> sqlite3.Connection:
     database = sqlite3.connect(name, timeout=2, check_same_thread=False)
     database.executescript(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-        "CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value BLOB)"
+        "PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL;"  # there is nothing to lose yet
+        "CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value BLOB);"
+        "PRAGMA synchronous = NORMAL"
     )
     return database

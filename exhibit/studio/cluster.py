@@ -36,7 +36,6 @@ LEAST_LEAVES = 64
 class Cluster(Workers):
     batch_pixels = 2e9  # about four seconds, beside which the sums' journey is short
     longest_batch = 256
-    copied_sums = 1_000_000_000
 
     def __init__(self, address: str) -> None:
         self._address = address

@@ -5,6 +5,7 @@ It advances in steps of bounded length, so a playing show can attend to a newcom
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import islice
 
 from exhibit.combine.group import Group
 from exhibit.core.geometry import Region
@@ -23,8 +24,8 @@ from exhibit.studio.tallies import Tallies
 NATURAL_SIDE = 8192  # the most that a picture measures when no size is asked for
 SPARE_SHELF_BYTES = 4_000_000_000  # of layers that are kept only to save reading an image again
 _ROUND_BYTES = 25_000_000  # of decoded images, for each worker
-# A round regroups every member, so it adds at least this share of them, and the time stays linear.
-_LEAST_ROUND = 1 / 200
+# Regrouping visits every member. While loading it waits for so much growth, to keep time linear.
+_GROWTH = 1.005
 
 
 class Layering:
@@ -44,7 +45,8 @@ class Layering:
         self._arrival: dict[str, int] = {}
         self._members_of: dict[Item, list[Member]] = {}
         self._about = brief.catalogue.about  # bound once, for all the members to share
-        self._failures = 0
+        self._failures = self._regrouped = 0
+        """How many items were unusable, and how many placed, at the last regrouping."""
         self._is_stale = False
         """True while the groups or the queue may be out of date, as after a step that failed."""
         self._saved: SavedSums | None = None
@@ -59,13 +61,14 @@ class Layering:
         aligning = self._brief.aligning
         if not self.frame or not self.tallies:
             return bool(aligning.sample(items)) and self._find_frame(items, limit)
-        changed = items is not self._items or self._failures != len(aligning.unusable)
-        self._is_stale = changed = changed or self._is_stale or bool(self.waiting)
+        self._is_stale |= items is not self._items
+        changed = self._is_stale or bool(self.waiting) or self._failures != len(aligning.unusable)
         if items is not self._items:
             self._take(items, self.frame)
         if self.waiting:
             self._place(self._round(limit), self.frame)
-        if changed:
+        is_due = len(self.placed) >= _GROWTH * self._regrouped or not self.waiting
+        if self._is_stale or (changed and is_due):
             self._regroup()
         if not self.tallies.queue:
             return changed
@@ -164,23 +167,21 @@ class Layering:
         brief, aligning = self._brief, self._brief.aligning
         is_drawn_later = self.sorting.are_late and not brief.live and not self._shelves_early()
         if not aligning.reads_pixels or aligning.workers is not brief.workshop or is_drawn_later:
-            return self.waiting
+            return list(self.waiting)
         most = KEPT_BYTES if self.sorting.are_late else _ROUND_BYTES * brief.workshop.workers
-        room = aligning.reading.room_for(self.waiting, most)
-        length = max(room, int(_LEAST_ROUND * len(self.placed)))
-        return self.waiting[: min(length, limit or length)]
+        return self.waiting[: aligning.reading.room_for(islice(self.waiting, limit), most)]
 
     def _place(self, items: Sequence[Item], frame: Frame) -> None:
         brief, what = self._brief, f"Aligning {self._brief.series}"
         for item, placed in brief.aligning.place(items, frame):
             self.placed[item.key] = placed
             brief.workshop.progress(what, len(self.placed), len(self._arrival))
-        self.waiting = self.waiting[len(items) :]
+        del self.waiting[: len(items)]
 
     def _regroup(self) -> None:
         assert self.frame and self.tallies
         unusable, sorting = self._brief.aligning.unusable, self.sorting
-        self._failures, self._is_stale = len(unusable), True
+        self._failures, self._regrouped, self._is_stale = len(unusable), len(self.placed), True
         items = [i for i in self._items or () if i.key in self.placed and i.key not in unusable]
         self.members = [member for item in items for member in self._members_in(item)]
         sorting.sort(self.members, self.frame, self.now, is_all=not self.waiting)

@@ -1,7 +1,7 @@
 """Opens images, and keeps what aligning decoded so that drawing need not decode it again."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from exhibit.studio.workshop import Guard
 
 KEPT_BYTES = 400_000_000
 _KEPT_EACH = 7_000_000  # a 1080p frame. Keeping more costs as much in fresh memory as it saves
+_LEAST_ROUND = 16  # images, or the workers would wait for one another
 
 
 class Reading:
@@ -55,14 +56,16 @@ class Reading:
                 self._kept[item.key] = image, size
                 self._bytes += size
 
-    def room_for(self, items: Sequence[Item], most: int = KEPT_BYTES) -> int:
+    def room_for(self, items: Iterable[Item], most: int) -> int:
         """How many of these can be kept until they are drawn, in up to `most` more bytes."""
         room = min(most, KEPT_BYTES - self._bytes)
-        for count, item in enumerate(items):
+        count = 0
+        for item in items:
             room -= 0 if item.key in self._kept else min(3 * item.pixel_count, _KEPT_EACH)
-            if room < 0 and count >= 16:
-                return count
-        return len(items)
+            if room < 0 and count >= _LEAST_ROUND:
+                break
+            count += 1
+        return count
 
     def forget(self) -> None:
         with self._lock:

@@ -2,8 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from exhibit.combine.bands import Blank
 from exhibit.combine.moments import Totals, terms_of
 from exhibit.core.draw import Layer, draw
 from exhibit.core.errors import Unusable
@@ -27,6 +31,13 @@ class Part:
         self.keys |= other.keys
         self.totals.merge(other.totals)
 
+    def view(self, moments: Collection[str]) -> "Part":
+        """Of only some of its sums."""
+        return Part(self.keys, Totals({each: self.totals[each] for each in moments}), True)
+
+    def copied(self, blank: Blank = np.empty) -> "Part":
+        return Part(set(self.keys), self.totals.copied(blank))
+
 
 class Job(NamedTuple):
     key: str
@@ -46,7 +57,16 @@ class Summed:
     def merge(self, other: "Summed") -> None:
         self.damaged |= other.damaged
         for number, part in other.parts.items():
-            self.parts.setdefault(number, Part()).merge(part)
+            self.add(number, part)
+
+    def add(self, number: int, part: Part) -> None:
+        """The part is never changed."""
+        if not (held := self.parts.get(number)):
+            self.parts[number] = part.view(part.totals)
+            return
+        if held.is_shared:
+            held = self.parts[number] = held.copied()
+        held.merge(part)
 
 
 @dataclass(frozen=True)
@@ -59,17 +79,19 @@ class Summer:
     """Only on this machine."""
 
     def summed(self, batch: Sequence[Job]) -> Summed:
+        """Neighbours that join the same tallies are summed once, for all of those."""
         summed = Summed()
-        for position, job in enumerate(batch, 1):
-            again = position < len(batch) and batch[position].item is job.item
-            if isinstance(layer := self.layer(job, again), str):
-                summed.damaged[job.item.key] = layer
-                continue
-            terms = terms_of(layer, {each for n in job.tallies for each in self.moments[n]})
-            for number in job.tallies:
-                part = summed.parts.setdefault(number, Part())
-                part.keys.add(job.key)
-                part.totals.add({m: terms[m] for m in self.moments[number]}, job.placement.shape)
+        has_more = {job.key for job, after in pairwise(batch) if job.item is after.item}
+        for tallies, run in groupby(batch, lambda job: job.tallies):
+            part, moments = Part(), {each for n in tallies for each in self.moments[n]}
+            for job in run:
+                if isinstance(layer := self.layer(job, job.key in has_more), str):
+                    summed.damaged[job.item.key] = layer
+                else:
+                    part.keys.add(job.key)
+                    part.totals.add(terms_of(layer, moments), job.placement.shape)
+            for number in tallies if part.keys else ():
+                summed.add(number, part.view(self.moments[number]))
         return summed
 
     def layer(self, job: Job, again: bool = False) -> Layer | str:

@@ -5,7 +5,7 @@ it is dropped and its other members are drawn again.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from exhibit.combine.moments import Totals
@@ -14,11 +14,13 @@ from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Region
 from exhibit.studio.aligning import Aligning
 from exhibit.studio.item import Member
-from exhibit.studio.scratch import Shelf
+from exhibit.studio.scratch import MEMORY_FOR_CANVASES, Shelf
 from exhibit.studio.summing import Job, Part, Summer
 from exhibit.studio.workers import Workers
 from exhibit.studio.workshop import Workshop
 
+MOST_COPIED_BYTES = 150_000_000  # of the sums that one of this machine's workers adds into
+MOST_SHARED_BYTES = 1_000_000_000  # of the sums that a cluster merges
 _BYTES_A_SUM = 6  # for each pixel, typically
 _LEAST_PART = 256  # members: about a second to draw again
 _PARTS = 8
@@ -128,28 +130,38 @@ class Tallies:
     def draw(self, limit: int | None, advance: Advance) -> None:
         """Adds up to `limit` members of the queue."""
         jobs, self.queue = self.queue[:limit], self.queue[limit:] if limit else []
-        sums = sum(len(tally.moments) * max(1, len(tally.parts)) for tally in self._tallies)
-        size = sums * self.region.width * self.region.height * _BYTES_A_SUM
+        jobs.sort(key=_neighbourhood)
         moments = [tally.moments for tally in self._tallies]
-        shared = self._aligning.workers
-        if shared is not self._workshop and size <= shared.copied_sums:
+        workshop, shared = self._workshop, self._aligning.workers
+        held = self._bytes(range(len(self._tallies)))
+        if shared is not workshop and held <= MOST_SHARED_BYTES:
             # A layer that is wanted here is quicker to draw here than to send.
             sent = [job for job in jobs if job.key not in self.shelf.wanted]
             jobs = [job for job in jobs if job.key in self.shelf.wanted]
             summer = Summer(self.region, self._aligning.reading, moments)
-            self._draw_apart(summer, sent, shared, advance)
+            self._draw_apart(summer, self._batches(sent, shared), shared, advance)
         summer = Summer(self.region, self._aligning.reading, moments, self.shelf)
-        if size <= self._workshop.copied_sums:
-            self._draw_apart(summer, jobs, self._workshop, advance)
+        batches = self._batches(jobs, workshop)
+        joined = ({number for job in batch for number in job.tallies} for batch in batches)
+        copied = max(map(self._bytes, joined), default=0)
+        if copied <= MOST_COPIED_BYTES and held <= MEMORY_FOR_CANVASES:
+            self._draw_apart(summer, batches, workshop, advance)
         else:
             self._draw_in_place(summer, jobs, advance)
 
+    def _bytes(self, numbers: Iterable[int]) -> int:
+        tallies = (self._tallies[number] for number in numbers)
+        sums = sum(len(tally.moments) * max(1, len(tally.parts)) for tally in tallies)
+        return sums * self.region.width * self.region.height * _BYTES_A_SUM
+
+    def _batches(self, jobs: Sequence[Job], workers: Workers) -> list[Sequence[Job]]:
+        canvas_cost = 4 * self.region.width * self.region.height
+        return list(workers.batches(jobs, lambda job: job.item.pixel_count + canvas_cost))
+
     def _draw_apart(
-        self, summer: Summer, jobs: Sequence[Job], workers: Workers, advance: Advance
+        self, summer: Summer, batches: Sequence[Sequence[Job]], workers: Workers, advance: Advance
     ) -> None:
         """The quicker way: each worker sums a batch, and the batches are merged."""
-        canvas_cost = 4 * self.region.width * self.region.height
-        batches = list(workers.batches(jobs, lambda job: job.item.pixel_count + canvas_cost))
         for summed in workers.merged(summer.summed, batches, advance):
             self._aligning.unusable |= summed.damaged
             for number, part in summed.parts.items():
@@ -185,9 +197,13 @@ class Tallies:
             tally.parts.append(Part())
         last = tally.parts[-1]
         if last.is_shared or last.totals.keys() - tally.moments:
-            own = Totals({moment: last.totals[moment] for moment in tally.moments})
-            tally.parts[-1] = Part(set(last.keys), own.copied(self._workshop.scratch.blank))
+            tally.parts[-1] = last.view(tally.moments).copied(self._workshop.scratch.blank)
         return tally.parts[-1]
+
+
+def _neighbourhood(job: Job) -> list[int]:
+    """Members of the same tallies come together, but those of one file keep their order."""
+    return [] if job.item.index or job.key != job.item.key else job.tallies
 
 
 def _job(member: Member, tallies: list[int]) -> Job:

@@ -23,8 +23,6 @@ M = TypeVar("M", bound=Mergeable)
 class Workers(ABC):
     batch_pixels = 250e6  # about half a second, so that Ctrl-C is prompt
     longest_batch = 64
-    copied_sums = 150_000_000
-    """Bytes. Up to this, each worker can add into sums of its own."""
 
     workers: int
     """How many jobs run at once."""

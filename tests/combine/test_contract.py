@@ -109,7 +109,7 @@ def test_it_repeats_and_bands_on_scratch_change_nothing(tmp_path, work, monkeypa
     monkeypatch.setattr(bands, "BAND_PIXELS", 9000)
     monkeypatch.setattr(unique, "_BAND_PIXELS", 9000)
     monkeypatch.setattr(median, "_BLOCK_BYTES", 100_000)
-    monkeypatch.setattr("exhibit.studio.workers.Workers.copied_sums", 0)
+    monkeypatch.setattr("exhibit.studio.tallies.MOST_COPIED_BYTES", 0)
     monkeypatch.setattr(scratch, "MEMORY_FOR_CANVASES", 0)
     assert np.abs(whole - colours(folder, work)).max() < 0.002
 

@@ -15,7 +15,6 @@ from exhibit import Studio
 from exhibit.combine.methods.median import Median
 from exhibit.core.errors import ExhibitError
 from exhibit.studio import tallies
-from exhibit.studio.workers import Workers
 from tests.combine.layered import composites, folder_of, picture, save, scenes, show_of
 
 IMAGES = scenes(14, (24, 16))
@@ -64,7 +63,7 @@ def test_any_history_settles_on_the_pictures_of_a_fresh_start(changes, in_place)
         show = show_of(folder, WORKS | MATCHED)
         with Studio(show, live=True) as live:
             patch.setattr(tallies, "_LEAST_PART", 2)
-            patch.setattr(Workers, "copied_sums", 0 if in_place else 10**9)
+            patch.setattr(tallies, "MOST_COPIED_BYTES", 0 if in_place else 10**9)
             supply = live.collection("all")
             for slot, image, steps in changes:
                 file = folder / "ab"[slot % 2] / f"{slot}.png"
