@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -63,6 +63,12 @@ class Spline:
     stiffness: float = 0
     """0 passes through every anchor; more gives a smoother bend that only comes near."""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "anchors", _shared(np.asarray(self.anchors, float).tobytes()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Spline, (self.anchors, self.origins, self.aspect, self.stiffness)
+
     def offsets(self, xs: Array, ys: Array) -> Array:
         key = (np.asarray(array, float).tobytes() for array in (self.anchors, xs, ys))
         steps = _grid_terms(*key, self.aspect) @ self._coefficients().astype(np.float32)
@@ -73,8 +79,14 @@ class Spline:
         return _terms(points[:, 0], points[:, 1], self.anchors, self.aspect) @ self._coefficients()
 
     def _coefficients(self) -> Array:
-        anchors = np.asarray(self.anchors, float)
-        return _solver(anchors.tobytes(), self.aspect, self.stiffness) @ (self.origins - anchors)
+        solver = _solver(self.anchors.tobytes(), self.aspect, self.stiffness)
+        return solver @ (self.origins - self.anchors)
+
+
+@lru_cache(maxsize=32)
+def _shared(anchors: bytes) -> Array:
+    """One read-only copy for a whole series, whose placements all stay in memory."""
+    return np.frombuffer(anchors).reshape(-1, 2)
 
 
 @lru_cache(maxsize=12)  # on a wall, each new average takes two or three
@@ -86,7 +98,7 @@ def _grid_terms(anchors: bytes, xs: bytes, ys: bytes, aspect: float) -> Array:
 
 @lru_cache(maxsize=6)
 def _solver(anchors: bytes, aspect: float, stiffness: float) -> Array:
-    knots = np.frombuffer(anchors).reshape(-1, 2)
+    knots = _shared(anchors)
     count = len(knots)
     system = np.zeros((count + 3, count + 3))
     system[:count] = _terms(knots[:, 0], knots[:, 1], knots, aspect) + stiffness * np.eye(

@@ -51,7 +51,7 @@ def print_box(ink: Array) -> Box | None:
         return None
     plateau = np.average(columns, weights=columns)
     spans = runs(columns > 0.2 * plateau, bridge=gap / 2)
-    masses = np.array([columns[start:stop].sum() for start, stop in spans])
+    masses = _sums(columns, spans)
     middles = spans.mean(axis=1) / width
     outlying = np.minimum(middles, 1 - middles) < EDGE_ZONE
     spans = spans[masses >= np.where(outlying, 0.4, 0.1) * masses.max()]
@@ -61,7 +61,7 @@ def print_box(ink: Array) -> Box | None:
 
     rows = smoothed(row_activity(ink[:, left:right]), gap / 16) * (right - left)
     spans = runs(rows > 255, bridge=gap / 8)  # more than half a stroke to a row
-    masses = np.array([rows[start:stop].sum() for start, stop in spans])
+    masses = _sums(rows, spans)
     spans = spans[(masses > 255 * gap) & (spans[:, 1] - spans[:, 0] > gap / 4)]
     if not len(spans):
         return None
@@ -69,9 +69,14 @@ def print_box(ink: Array) -> Box | None:
     for start, stop in spans:
         printed[start:stop] = rows[start:stop]
     spans = runs(printed > 0, bridge=3 * gap)
-    spans = spans[[printed[start:stop].sum() > STRAY * printed.sum() for start, stop in spans]]
+    spans = spans[_sums(printed, spans) > STRAY * printed.sum()]
     top, bottom = max(0, spans[0, 0] - round(gap / 2)), min(height, spans[-1, 1] + round(gap / 2))
     return int(left), int(top), int(right), int(bottom)
+
+
+def _sums(profile: Array, spans: Array) -> Array:
+    totals = np.concatenate([[0], profile.cumsum(dtype=float)])
+    return totals[spans[:, 1]] - totals[spans[:, 0]]
 
 
 def paper_box(marks: Array, angle: float, printed: Box) -> Box:

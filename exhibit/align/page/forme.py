@@ -6,6 +6,7 @@ origin is the middle of the first row.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -32,7 +33,7 @@ class Forme:
     paper_x: float = 0
     """How far that is to one side or the other, on left and right pages."""
 
-    @property
+    @cached_property
     def step(self) -> float:
         """From one row to the next."""
         return float(np.median(np.diff(self.ys))) if len(self.ys) > 1 else 3 * self.thickness

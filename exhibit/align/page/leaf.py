@@ -10,7 +10,7 @@ from exhibit.align.page.block import Box, box_corners, paper_box, print_box, wit
 from exhibit.align.page.paper import MAP_SIDE, Surface, margin_tone, rim, surface
 from exhibit.align.page.rows import Rows, find_rows
 from exhibit.align.page.skew import REACH, levelled, levelling, remaining_skew, rough_skews
-from exhibit.align.page.upright import uprightness
+from exhibit.align.page.upright import is_inverted, seems_upright
 from exhibit.core.geometry import Array, corners, moved, resized, scale
 from exhibit.core.pixels import Raster, size_of
 from exhibit.core.units import Size
@@ -20,7 +20,6 @@ Kind = Literal["text", "score", "plate", "blank"]
 FEW_ROWS = 3  # fewer say too little to turn a page far
 MAX_SPARSE_SKEW = 20  # degrees
 SIDEWAYS = 2  # how much stronger upright lines must be than level ones
-CERTAIN = 3  # standard errors
 PICTURED = 0.04  # the share of a page in continuous tone that makes it illustrated
 CAPTION = 8  # rows: an illustrated page with fewer is a plate
 FULL_PAGE = 40  # rows
@@ -103,8 +102,8 @@ def read_print(ink: Array, turn: bool) -> Reading | None:
             and len(sideways.rows) > FEW_ROWS
             and (ratio > SIDEWAYS or _has_staves(sideways))
         ):
-            shapes, layout = uprightness(sideways.ink, sideways.rows)
-            return sideways if shapes + 2 * layout >= 0 else _read_at(ink, sideways.angle - 180)
+            right_way_up = seems_upright(sideways.ink, sideways.rows)
+            return sideways if right_way_up else _read_at(ink, sideways.angle - 180)
     if reading and len(reading.rows) < CAPTION:
         # A few words give their angle to about a pixel in their length.
         doubt = np.degrees(2 / reading.ink.shape[1]) if len(reading.rows) < FEW_ROWS else 0
@@ -142,8 +141,7 @@ def _outweighs(reading: Reading, pictures: float) -> bool:
 
 
 def _is_inverted(reading: Reading) -> bool:
-    shapes, layout = uprightness(reading.ink, reading.rows)
-    return len(reading.rows) > FEW_ROWS and shapes < -CERTAIN and layout < 0
+    return len(reading.rows) > FEW_ROWS and is_inverted(reading.ink, reading.rows)
 
 
 def _measured(

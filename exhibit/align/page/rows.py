@@ -126,13 +126,9 @@ def _lines(ink: Array, page_side: int) -> Rows | None:
     bands = np.pad(profile, reach)[tops[:, None] + np.arange(2 * reach + 1)]
     thickness = float(np.median((bands > bands.max(axis=1, keepdims=True) / 2).sum(axis=1)))
     half = max(1, round(thickness / 2))
-    inked = [ink[max(0, y - half) : y + half + 1].max(axis=0) > INKED for y in tops]
-    ends = np.array([_extent(flags) for flags in inked])
+    inked = ink[np.clip(tops[:, None] + np.arange(-half, half + 1), 0, len(ink) - 1)].max(1) > INKED
+    ends = np.column_stack([inked.argmax(1), inked.shape[1] - inked[:, ::-1].argmax(1)]) - 0.5
     return Rows(ys, ends, thickness, False, *_sags(ink, ys, ends, 0.45 * pitch, 0.25 * pitch))
-
-
-def _extent(flags: Array) -> Array:
-    return np.array([flags.argmax(), len(flags) - flags[::-1].argmax()]) - 0.5
 
 
 def _sags(ink: Array, ys: Array, ends: Array, half: float, reach: float) -> tuple[Array, Array]:

@@ -15,22 +15,24 @@ CHOICES = 21  # the nearest berths that a row is tried in
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Slide:
-    """Steps given on a lattice of canvas points, and linear between them."""
+    """Steps given along each row, which moves as one, and linear between the rows."""
 
     xs: Array
     ys: Array
+    """The top and the foot of each row in turn."""
     steps: Array
-    """Shaped (len(ys), len(xs), 2)."""
+    """Shaped (row, len(xs), 2)."""
 
     def offsets(self, xs: Array, ys: Array) -> Array:
-        steps = _blend(ys, self.ys) @ self.steps.transpose(2, 0, 1) @ _blend(xs, self.xs).T
+        rows, columns = (np.arange(count) for count in self.steps.shape[:2])
+        down, across = np.interp(ys, self.ys, rows.repeat(2)), np.interp(xs, self.xs, columns)
+        steps = _shares(down, rows) @ self.steps.transpose(2, 0, 1) @ _shares(across, columns).T
         return steps.transpose(1, 2, 0)
 
 
-def _blend(points: Array, knots: Array) -> Array:
-    """Each knot's share in each point."""
-    places = np.interp(points, knots, np.arange(len(knots)))
-    return np.maximum(0, 1 - np.abs(places[:, None] - np.arange(len(knots))))
+def _shares(places: Array, knots: Array) -> Array:
+    """Each knot's share in each place, for linear interpolation."""
+    return np.maximum(0, 1 - np.abs(places[:, None] - knots))
 
 
 def slide_onto(forme: Forme, rows: Rows, box: Array) -> Slide:
@@ -41,18 +43,21 @@ def slide_onto(forme: Forme, rows: Rows, box: Array) -> Slide:
     middles = rows.ys + np.median(rows.sags, axis=1)
     targets = _berthed(forme, middles, np.where(rows.wide, 1, 0.5), gaps - 2 * rigid)
 
-    xs = np.r_[box[0], rows.stations, box[2]]
-    sags = np.pad(rows.sags, [(0, 0), (1, 1)], mode="reflect", reflect_type="odd")
-    xs[[0, -1]] = 2 * xs[[1, -2]] - xs[[2, -3]]
+    xs, sags = _extended(rows.stations), _extended(rows.sags.T).T
     down = (rows.ys - targets)[:, None] + sags
     lefts, rights = _margin_steps(forme, rows)
     across = lefts[:, None] + (rights - lefts)[:, None] * (xs / forme.width + 0.5)
-    steps = np.repeat(np.dstack([across, down]), 2, axis=0)
+    steps = np.dstack([across, down])
     ys = (targets[:, None] + [-rigid, rigid]).ravel()
     size = box[2:] - box[:2]
     return Slide(
         (xs - box[0]) / size[0], (ys - box[1]) / size[1], (steps / size).astype(np.float32)
     )
+
+
+def _extended(values: Array) -> Array:
+    """Carried straight on by one more at each end."""
+    return np.concatenate([2 * values[:1] - values[1:2], values, 2 * values[-1:] - values[-2:-1]])
 
 
 def _berths(forme: Forme) -> tuple[Array, Array]:
@@ -84,8 +89,9 @@ def _berthed(forme: Forme, ys: Array, weights: Array, slack: Array) -> Array:
 
     total, trail = costs[0], []
     for cost, link in zip(costs[1:], strain, strict=True):
-        trail.append((total + link).argmin(axis=1))
-        total = cost + (total + link).min(axis=1)
+        ways = total + link
+        trail.append(ways.argmin(axis=1))
+        total = cost + ways.min(axis=1)
     path = [int(total.argmin())]
     for came_from in reversed(trail):
         path.append(came_from[path[-1]])

@@ -21,13 +21,14 @@ def find_staves(ink: Array, page_side: int) -> tuple[Array, float] | None:
         return None
     heights = np.arange(len(profile))
     sides = np.interp(heights + np.array([[-0.5], [0.5]]) * lag, heights, profile).mean(axis=0)
+    relief = profile - sides
 
     def ridges(ys: Array) -> Array:
-        return np.interp(ys, heights, profile - sides, 0, 0)
+        return np.interp(ys, heights, relief, 0, 0)
 
     spaces = lag + np.linspace(-0.8, 0.8, 17)
-    lines = peaks(profile - sides)
-    lines = lines - 1 + summit((profile - sides)[lines[:, None] + [-1, 0, 1]])
+    lines = peaks(relief)
+    lines = lines - 1 + summit(relief[lines[:, None] + [-1, 0, 1]])
     combs = ridges(lines + np.multiply.outer(spaces, LINES)[..., None])  # [space, line, middle]
     best = summit((np.maximum(combs.sum(axis=1), 0) ** 4).sum(axis=1))
     space = float(np.interp(best, np.arange(len(spaces)), spaces))

@@ -6,13 +6,21 @@ from exhibit.align.page.rows import Rows
 from exhibit.align.profiles import by_strip
 from exhibit.core.geometry import Array
 
+CERTAIN = 3  # standard errors
 
-def uprightness(ink: Array, rows: Rows) -> tuple[float, float]:
-    """Two separate witnesses, in standard errors: positive for upright, negative for inverted."""
+
+def seems_upright(ink: Array, rows: Rows) -> bool:
+    """The likelier way up, however slight the evidence."""
     if rows.staves:
-        clefs = _agreement(_clefs(ink, rows))
-        return clefs, clefs
-    return _agreement(_ascenders(ink, rows)), _ragged_ends(rows)
+        return _agreement(_clefs(ink, rows)) >= 0
+    return _agreement(_ascenders(ink, rows)) + 2 * _ragged_ends(rows) >= 0
+
+
+def is_inverted(ink: Array, rows: Rows) -> bool:
+    """Beyond doubt: in text, the layout and the shapes of the letters must both say so."""
+    if rows.staves:
+        return _agreement(_clefs(ink, rows)) < -CERTAIN
+    return _ragged_ends(rows) < 0 and _agreement(_ascenders(ink, rows)) < -CERTAIN
 
 
 def _ascenders(ink: Array, rows: Rows) -> Array:
