@@ -36,7 +36,10 @@ class Fit(Aligner):
 
     def place(self, found: Size, reference: Reference) -> Placement:
         wider = found[0] / found[1] / reference.aspect
-        height = {"cover": max, "contain": min}.get(self.mode, lambda one, _: one)(1, 1 / wider)
-        width = 1 if self.mode == "stretch" else height * wider
+        width, height = {
+            "cover": (max(1, wider), max(1, 1 / wider)),
+            "contain": (min(1, wider), min(1, 1 / wider)),
+            "stretch": (1, 1),
+        }[self.mode]
         centred = shift((1 - width) / 2, (1 - height) / 2) @ scale(width, height)
         return Placement(centred @ to_canvas(found))

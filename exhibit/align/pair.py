@@ -8,11 +8,11 @@ import numpy as np
 from pydantic import Field
 
 from exhibit.align.aligner import Hints
-from exhibit.align.face.bend import Plate
+from exhibit.align.face.bend import Bender
 from exhibit.align.face.find import RIVAL, Found, find_faces
 from exhibit.align.face.framing import FRAMINGS, Frame, Framing, framed, usual_extent
 from exhibit.align.face.landmarks import Landmarks
-from exhibit.align.face.sitter import BANDS, MEASURES, OfPeople, marked, measured, picked
+from exhibit.align.face.people import BANDS, MEASURES, PeopleAligner, marked, measured, picked
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array, moved, rotation, similarity
 from exhibit.core.pixels import Source
@@ -56,12 +56,12 @@ class Couple:
 
 
 @dataclass(frozen=True, eq=False)
-class Sofa(Frame):
+class PairFrame(Frame):
     seats: Array = field(kw_only=True)
     """In face units."""
 
 
-class Pair(OfPeople):
+class Pair(PeopleAligner):
     """Places two people side by side. Whoever is on the left stays on the left."""
 
     keyword = "pair"
@@ -117,7 +117,7 @@ class Pair(OfPeople):
             )
         return [couple]
 
-    def reference(self, sample: Sequence[Couple], aspect: float | None) -> Sofa:
+    def reference(self, sample: Sequence[Couple], aspect: float | None) -> PairFrame:
         gap = np.clip(np.median([couple.gap for couple in sample]), MIN_GAP, MAX_GAP)
         slope = float(np.median([couple.slope for couple in sample]))
         seats = moved(rotation(slope), [[-gap / 2, 0], [gap / 2, 0]])
@@ -130,10 +130,10 @@ class Pair(OfPeople):
             x, y = np.abs(seats[0])
             box = left - x, top - y, right + x, bottom + y
         frame = framed(box, aspect, self.zoom)
-        shape = Plate(seats).at_rest(frame) if self.warp == "mesh" else None
-        return Sofa(frame.aspect, frame.height, shape, to_canvas=frame.to_canvas, seats=seats)
+        shape = Bender(seats).at_rest(frame) if self.warp == "mesh" else None
+        return PairFrame(frame.aspect, frame.height, shape, to_canvas=frame.to_canvas, seats=seats)
 
-    def place(self, found: Couple, reference: Sofa) -> Placement:
+    def place(self, found: Couple, reference: PairFrame) -> Placement:
         matrix = similarity(found.seats, reference.seats)
         faces = {"left": found.left, "right": found.right}
         fields = {"gap": round(found.gap, 1), "slope": round(found.slope, 1)} | {
@@ -145,7 +145,7 @@ class Pair(OfPeople):
         if self.warp == "rigid":
             return rigid
         landmarks = [moved(matrix, face.points[:, :2]) for face in faces.values()]
-        bend = Plate(reference.seats).bent(landmarks, reference)
+        bend = Bender(reference.seats).bent(landmarks, reference)
         return replace(rigid, bend=bend, shape=bend.origins)
 
     def _usable(self, found: Found) -> Landmarks:

@@ -18,8 +18,8 @@ from exhibit.core.picture import Picture, Plate, dithered
 from exhibit.measure.scene import SCENE_BANDS, Scene, scene_of
 from exhibit.measure.spectrum import FLOOR, SIDE, PowerLaw
 from exhibit.output import plots
-from exhibit.output.measures import check_own, save_text, table_text
 from exhibit.output.rendering import NothingToShow, Pathlike
+from exhibit.output.spreadsheet import check_own, save_text, table_text
 from exhibit.studio.report import Report
 from exhibit.studio.study import Study, places_of
 from exhibit.studio.workshop import Progress, Workshop

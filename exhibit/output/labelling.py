@@ -15,8 +15,8 @@ from exhibit.learn.features import Scenes
 from exhibit.learn.lessons import Score, expected_scale
 from exhibit.measure.scene import description
 from exhibit.output import plots
-from exhibit.output.measures import check_own, save_text, table_text
 from exhibit.output.rendering import NothingToShow, Pathlike
+from exhibit.output.spreadsheet import check_own, save_text, table_text
 from exhibit.studio.report import Report
 from exhibit.studio.study import Study, places_of
 from exhibit.studio.teaching import examples_in, lesson_of_boxes, lesson_of_labels

@@ -87,6 +87,17 @@ def test_yolo_files_are_found_and_classes_chosen(tmp_path, image, labels, named,
         assert_fills_the_margin(aligner, *located(aligner, tmp_path, image))
 
 
+ALIASES = "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12))
+
+
+@pytest.mark.parametrize(
+    "text", ["[" * 600, f"a0: &a0 cat\n{ALIASES}names: *a12"], ids=["deep", "aliases"]
+)
+def test_a_yaml_file_that_is_no_data_sets_is_passed_over(tmp_path, text):
+    write(tmp_path, {"a.txt": "0 .5 .5 .2 .2", "other.yaml": text})
+    assert [each.label for each in located(Box(), tmp_path)] == ["0"]
+
+
 @pytest.mark.parametrize("line", ["0 .5 .5 .2", "0 50 50 20 20", "0.5 .5 .5 .2 .2", "0 nan 1 1 1"])
 def test_a_faulty_yolo_line_is_named(tmp_path, line):
     write(tmp_path, {"a.txt": f"0 .5 .5 .2 .2\n{line}"})

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-import yaml
-
 from exhibit.align.annotations.box_table import Mark
 from exhibit.align.annotations.reading import (
     MAX_SIDECAR_BYTES,
@@ -89,13 +87,14 @@ def _class_names(folder: Path) -> dict[int, str]:
 def _names_listed(path: Path) -> dict[int, str]:
     if path.suffix in (".txt", ".names"):
         return {line - 1: " ".join(words) for line, words in lines_of(path)}
+    import yaml
+
     try:
         document = yaml.load(read_text(path, MAX_SIDECAR_BYTES), yaml.BaseLoader)
-    except (yaml.YAMLError, Mistake):  # any YAML file may lie near, and need not be a data set's
+    except (yaml.YAMLError, Mistake, RecursionError):  # any YAML file may lie near
         return {}
     names = document.get("names") if isinstance(document, dict) else None
     if isinstance(names, list):
-        return dict(enumerate(map(str, names)))
-    if isinstance(names, dict):
-        return {int(kind): str(name) for kind, name in names.items() if kind.isdecimal()}
-    return {}
+        names = {str(kind): name for kind, name in enumerate(names)}
+    listed = names.items() if isinstance(names, dict) else ()
+    return {int(kind): name for kind, name in listed if kind.isdecimal() and isinstance(name, str)}

@@ -9,11 +9,11 @@ import numpy as np
 from pydantic import Field
 
 from exhibit.align.aligner import Hints
-from exhibit.align.face.bend import Plate, features
+from exhibit.align.face.bend import Bender, features
 from exhibit.align.face.find import find_faces, in_reading_order
 from exhibit.align.face.framing import FRAMINGS, Frame, Framing, framed, usual_extent
 from exhibit.align.face.landmarks import Landmarks, affine, mean_face
-from exhibit.align.face.sitter import BANDS, MEASURES, OfPeople, marked, measured, picked
+from exhibit.align.face.people import BANDS, MEASURES, PeopleAligner, marked, measured, picked
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array, moved, similarity
 from exhibit.core.pixels import Source
@@ -28,7 +28,7 @@ class Portrait:
     by_hand: bool = False
 
 
-class Face(OfPeople):
+class Face(PeopleAligner):
     """Finds the face in each image, and brings its features to the same places."""
 
     keyword = "face"
@@ -52,7 +52,7 @@ class Face(OfPeople):
 
     @property
     def sample_size(self) -> int:  # type: ignore[override]
-        return OfPeople.sample_size if self.framing == "whole" else 0
+        return PeopleAligner.sample_size if self.framing == "whole" else 0
 
     def locate(self, source: Source, hints: Hints) -> list[Portrait | Unusable]:
         if hints.points is not None:
@@ -83,7 +83,7 @@ class Face(OfPeople):
         else:
             box = FRAMINGS[self.framing]
         frame = framed(box, aspect, self.zoom)
-        return replace(frame, shape=_plate().at_rest(frame)) if self.warp == "mesh" else frame
+        return replace(frame, shape=_bender().at_rest(frame)) if self.warp == "mesh" else frame
 
     def place(self, found: Portrait, reference: Frame) -> Placement:
         matrix = self._fitted(found.face)
@@ -91,7 +91,7 @@ class Face(OfPeople):
         rigid = Placement(reference.to_canvas @ matrix, feather=self.feather, fields=fields)
         if self.warp != "mesh":
             return rigid
-        bend = _plate().bent([moved(matrix, found.face.points[:, :2])], reference)
+        bend = _bender().bent([moved(matrix, found.face.points[:, :2])], reference)
         return replace(rigid, bend=bend, shape=bend.origins)
 
     def _fitted(self, face: Landmarks) -> Array:
@@ -105,5 +105,5 @@ class Face(OfPeople):
 
 
 @cache
-def _plate() -> Plate:
-    return Plate(seats=np.zeros((1, 2)))
+def _bender() -> Bender:
+    return Bender(seats=np.zeros((1, 2)))

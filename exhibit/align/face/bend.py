@@ -68,8 +68,11 @@ def _roomy_features(points: Array) -> Array:
     return points[features()]
 
 
-class Plate:
-    """Mean faces at given seats, ringed by pins that keep shoulders and background still."""
+class Bender:
+    """Bends faces onto mean faces, inside a ring of pins that keeps the background still.
+
+    A seat is where one mean face has the point between its pupils.
+    """
 
     def __init__(self, seats: Array) -> None:
         centre, spread = seats.mean(axis=0) + _HEAD_CENTRE, np.ptp(seats, axis=0) / 2

@@ -32,10 +32,10 @@ class Sighting:
 
 
 def sightings(
-    lens: Lens, window: Window, detector: Network, develop: Callable[[Array], Array] = exposed
+    lens: Lens, window: Window, detector: Network, exposure: Callable[[Array], Array] = exposed
 ) -> list[Sighting]:
     """What one detector sees in a window, the likeliest first."""
-    values = detector(develop(lens.look(window, detector.side)))
+    values = detector(exposure(lens.look(window, detector.side)))
     odds = np.array(values[_ROW * len(_cell_centres(detector)) :])  # after a row for each box
     likely = np.flatnonzero(odds > _MIN_LOG_ODDS)
     if not len(likely):

@@ -161,9 +161,9 @@ def _closer_looks(search: _Search) -> Iterator[tuple[list[Look], float]]:
             tilts = {round(face.tilt / 90) % 4 * 90 for face in placed} or {0}
             views = [(tilt, evened) for tilt in sorted(tilts)]
         looks = [
-            (replace(tile, tilt=tilt), FAR_DETECTOR, develop)
+            (replace(tile, tilt=tilt), FAR_DETECTOR, exposure)
             for tile in _tiles(search.size, side)
-            for tilt, develop in views
+            for tilt, exposure in views
         ]
         yield looks, FAR_REACH * side
 

@@ -19,7 +19,7 @@ from exhibit.core.placement import Placement
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Place(Reference):
+class KeyViews(Reference):
     """Each matrix leads from a view's thumbnail to the canvas."""
 
     keys: list[tuple[View, Array]]
@@ -51,20 +51,20 @@ class Features(Aligner):
     def locate(self, source: Source, hints: Hints) -> list[View]:
         return [view_of(source)]
 
-    def reference(self, sample: Sequence[View], aspect: float | None) -> Place:
+    def reference(self, sample: Sequence[View], aspect: float | None) -> KeyViews:
         chain = largest_chain([Unpacked(view, self.rim) for view in sample], self.motion)
         anchor = sample[chain.keys[0]]
         frame = Fit().reference([anchor.source_size], aspect)
         to_canvas = Fit().place(anchor.source_size, frame).matrix @ anchor.to_source
         matrices = {index: to_canvas @ matrix for index, matrix in chain.matrices.items()}
-        return Place(
+        return KeyViews(
             frame.aspect,
             frame.height,
             keys=[(sample[index], matrices[index]) for index in chain.keys],
             known={_fingerprint(sample[index]): matrix for index, matrix in matrices.items()},
         )
 
-    def place(self, found: View, reference: Place) -> Placement:
+    def place(self, found: View, reference: KeyViews) -> Placement:
         matrix = reference.known.get(_fingerprint(found))
         if matrix is None:
             keys = [(Unpacked(key, self.rim), onward) for key, onward in reference.keys]

@@ -1,4 +1,4 @@
-"""The `page` aligner: reads each leaf, finds the common forme, and frames it."""
+"""The `page` aligner: reads each leaf, finds the common layout, and frames it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from exhibit.align.aligner import Aligner, Hints, Reference
-from exhibit.align.page.forme import Forme, common_forme, scale_onto, shift_onto
+from exhibit.align.page.layout import Layout, common_layout, scale_onto, shift_onto
 from exhibit.align.page.leaf import CAPTION, FEW_ROWS, Leaf, read_leaf
 from exhibit.align.page.paper import is_clean
 from exhibit.align.page.sheet import find_sheet, has_margins, squaring
@@ -34,11 +34,11 @@ SAME_SHAPE = 0.2  # a sheet's proportions are known only this well from a photog
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Frame(Reference):
-    forme: Forme | None = None
+class PageFrame(Reference):
+    layout: Layout | None = None
     """None when whole sheets are stacked."""
     box: Array | None = None
-    """The canvas on the forme: left, top, right and bottom."""
+    """The canvas on the layout: left, top, right and bottom."""
     inverts: bool = True
     """False when most pages seem upside down, as those in some scripts do."""
 
@@ -94,58 +94,58 @@ class Page(Aligner):
         pages = read_spread(view, source.size, turn) if self.split else []
         return pages or [read_leaf(view, source.size, turn, squared)]
 
-    def reference(self, sample: Sequence[Leaf], aspect: float | None) -> Frame:
+    def reference(self, sample: Sequence[Leaf], aspect: float | None) -> PageFrame:
         inverted = sum(leaf.as_scanned is not None for leaf in sample)
         inverts = inverted < max(3, len(sample) / 4)
         leaves = [_way_up(leaf, inverts) for leaf in sample]
         photographs = 2 * sum(leaf.photographed for leaf in leaves) > len(leaves)
         whole = self.match == "sheet" or (self.match == "auto" and photographs)
-        forme = None if whole else common_forme(leaves)
-        if not forme:
+        layout = None if whole else common_layout(leaves)
+        if not layout:
             sizes = np.array([leaf.room[2:] - leaf.room[:2] for leaf in leaves])
             aspect = aspect or float(np.median(sizes[:, 0] / sizes[:, 1]))
-            return Frame(aspect, _height(np.median(sizes[:, 1])), inverts=inverts)
+            return PageFrame(aspect, _height(np.median(sizes[:, 1])), inverts=inverts)
 
-        factors = np.array([scale_onto(forme, leaf) for leaf in leaves])
+        factors = np.array([scale_onto(layout, leaf) for leaf in leaves])
         rooms = [
             leaf.room * factor
-            + np.tile(shift_onto(forme, leaf, factor), 2)
-            + leaf.endless * forme.width * OUTWARD
+            + np.tile(shift_onto(layout, leaf, factor), 2)
+            + leaf.endless * layout.width * OUTWARD
             for leaf, factor in zip(leaves, factors, strict=True)
         ]
-        box = self._canvas(forme, np.array(rooms), aspect)
+        box = self._canvas(layout, np.array(rooms), aspect)
         width, height = box[2:] - box[:2]
         pixels = _height(height / np.median(factors))
-        return Frame(aspect or width / height, pixels, forme=forme, box=box, inverts=inverts)
+        return PageFrame(aspect or width / height, pixels, layout=layout, box=box, inverts=inverts)
 
-    def place(self, found: Leaf, reference: Frame) -> Placement:
-        leaf, forme, box = _way_up(found, reference.inverts), reference.forme, reference.box
+    def place(self, found: Leaf, reference: PageFrame) -> Placement:
+        leaf, layout, box = _way_up(found, reference.inverts), reference.layout, reference.box
         bend = None
-        if forme is None or box is None:
+        if layout is None or box is None:
             matrix = _filling(leaf, reference.aspect)
         else:
-            factor = scale_onto(forme, leaf)
-            x, y = shift_onto(forme, leaf, factor)
+            factor = scale_onto(layout, leaf)
+            x, y = shift_onto(layout, leaf, factor)
             matrix = _onto_canvas(box) @ shift(x, y) @ scale(factor)
             rows = leaf.rows
-            if self.slide and rows and len(rows) >= FEW_ROWS and rows.staves == forme.staves:
-                bend = slide_onto(forme, rows.carried(factor, x, y), box)
+            if self.slide and rows and len(rows) >= FEW_ROWS and rows.staves == layout.staves:
+                bend = slide_onto(layout, rows.carried(factor, x, y), box)
         matrix = matrix @ leaf.to_level
         return Placement(
             matrix / matrix[2, 2],
             bend,
             outline=leaf.outline,
-            feather=FEATHER if forme and leaf.outline is not None else 0,
+            feather=FEATHER if layout and leaf.outline is not None else 0,
             paper=leaf.paper if self.paper == "even" else None,
             fields=_fields(leaf),
         )
 
-    def _canvas(self, forme: Forme, rooms: Array, aspect: float | None) -> Array:
-        half = forme.thickness * (1 if forme.staves else 0.8)
-        block = np.array([-forme.width / 2, -half, forme.width / 2, forme.ys[-1] + half])
+    def _canvas(self, layout: Layout, rooms: Array, aspect: float | None) -> Array:
+        half = layout.thickness * (1 if layout.staves else 0.8)
+        block = np.array([-layout.width / 2, -half, layout.width / 2, layout.ys[-1] + half])
         share = MARGIN if self.margin is None else self.margin
         tall = (block[3] - block[1]) / (1 - 2 * share)
-        margins = np.full(4, share * max(tall, forme.width * (self.margin is None)))
+        margins = np.full(4, share * max(tall, layout.width * (self.margin is None)))
         if self.margin is None:
             paper = np.percentile((rooms - block) * OUTWARD, 80, axis=0) - FEATHER * tall / 2
             paper[[0, 2]] = paper[[0, 2]].min()

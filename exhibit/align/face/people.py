@@ -21,7 +21,7 @@ BANDS: dict[str, dict[str, float]] = {
 MEASURES = (*BANDS, "face_size")
 
 
-class OfPeople(Aligner):
+class PeopleAligner(Aligner):
     max_turn: float = Field(
         30,
         ge=0,

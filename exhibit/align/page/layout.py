@@ -1,7 +1,6 @@
 """The layout that a series' pages share, and where each page lies on it.
 
-A forme is the printer's frame of set type. Its unit is a pixel of one typical page, and its
-origin is the middle of the first row.
+Its unit is a pixel of one typical page, and its origin is the middle of the first row.
 """
 
 from collections.abc import Sequence
@@ -19,7 +18,7 @@ SAME_TYPE = 0.25  # a pitch this near the common one is matched to it, even in a
 
 
 @dataclass(frozen=True, eq=False)
-class Forme:
+class Layout:
     ys: Array
     """The common rows."""
     wide: Array
@@ -39,7 +38,7 @@ class Forme:
         return float(np.median(np.diff(self.ys))) if len(self.ys) > 1 else 3 * self.thickness
 
 
-def common_forme(leaves: Sequence[Leaf]) -> Forme | None:
+def common_layout(leaves: Sequence[Leaf]) -> Layout | None:
     """None when no page has enough print to go by."""
     pages = [(leaf, leaf.rows) for leaf in leaves if leaf.rows and len(leaf.rows) >= FEW_ROWS]
     if not pages:
@@ -54,8 +53,10 @@ def common_forme(leaves: Sequence[Leaf]) -> Forme | None:
     model, rows = sorted(full, key=lambda page: _width(page[1]) / np.ptp(page[1].ys))[
         len(full) // 2
     ]
-    forme = Forme(rows.ys, rows.wide, _width(rows), rows.thickness, rows.pitch, staves, model.size)
-    scaled = [rows.carried(scale_onto(forme, leaf), 0, 0) for leaf, rows in full]
+    layout = Layout(
+        rows.ys, rows.wide, _width(rows), rows.thickness, rows.pitch, staves, model.size
+    )
+    scaled = [rows.carried(scale_onto(layout, leaf), 0, 0) for leaf, rows in full]
     gaps = np.median([np.diff(rows.ys) for rows in scaled], axis=0)
     if staves:
         gaps *= np.median([np.ptp(rows.ys) for rows in scaled]) / gaps.sum()
@@ -63,31 +64,31 @@ def common_forme(leaves: Sequence[Leaf]) -> Forme | None:
     # Where paragraphs are spaced apart, the block has room for more lines than any page holds.
     depth = np.median([rows.ys[rows.wide][-1] - rows.ys[0] for rows in scaled])
     spare = max(0, round((depth - gaps.sum()) / np.median(gaps)))
-    forme = replace(
-        forme,
+    layout = replace(
+        layout,
         ys=np.r_[0, gaps, [np.median(gaps)] * spare].cumsum(),
         wide=np.pad(wide, (0, spare), constant_values=True),
         width=float(np.median([_width(rows) for rows in scaled])),
     )
     centres = [
-        (leaf.centre - [np.mean(rows.sides), rows.ys[0]]) * scale_onto(forme, leaf)
+        (leaf.centre - [np.mean(rows.sides), rows.ys[0]]) * scale_onto(layout, leaf)
         for leaf, rows in full
     ]
     xs, ys = np.transpose(centres)
-    return replace(forme, paper_x=float(np.median(np.abs(xs))), paper_y=float(np.median(ys)))
+    return replace(layout, paper_x=float(np.median(np.abs(xs))), paper_y=float(np.median(ys)))
 
 
-def scale_onto(forme: Forme, leaf: Leaf) -> float:
+def scale_onto(layout: Layout, leaf: Leaf) -> float:
     """By the pitch of the lines where that can be trusted, and otherwise by the paper."""
-    by_paper = _scale_of_paper(forme, leaf)
+    by_paper = _scale_of_paper(layout, leaf)
     rows = leaf.rows
-    if not rows or len(rows) < FEW_ROWS or rows.staves != forme.staves:
+    if not rows or len(rows) < FEW_ROWS or rows.staves != layout.staves:
         return by_paper
-    by_width = forme.width / _width(rows)
+    by_width = layout.width / _width(rows)
     pitch = rows.pitch
-    if not pitch or not forme.pitch:
+    if not pitch or not layout.pitch:
         return by_width if _near(by_width, by_paper, AGREE) else by_paper
-    by_pitch = forme.pitch / pitch
+    by_pitch = layout.pitch / pitch
     if rows.staves and _near(by_pitch, by_width, 3 * AGREE):
         return by_width  # five lines are a short ruler
     if _near(by_pitch, by_width, AGREE):
@@ -96,23 +97,23 @@ def scale_onto(forme: Forme, leaf: Leaf) -> float:
         return by_pitch  # verse, or a list
     if _near(by_width, by_paper, AGREE):
         return by_width  # smaller type, as in notes
-    full = len(rows) > len(forme.ys) / 2
+    full = len(rows) > len(layout.ys) / 2
     return by_pitch if full and _near(by_pitch, by_width, SAME_TYPE) else by_paper
 
 
-def shift_onto(forme: Forme, leaf: Leaf, factor: float) -> tuple[float, float]:
+def shift_onto(layout: Layout, leaf: Leaf, factor: float) -> tuple[float, float]:
     """Where the scaled page goes: its place on the paper, corrected by what is printed."""
-    x, y = np.array([0, forme.paper_y]) - leaf.centre * factor
+    x, y = np.array([0, layout.paper_y]) - leaf.centre * factor
     if not leaf.rows:
         return x, y
     rows = leaf.rows.carried(factor, x, y)
-    down = _shift_down(forme, rows) if rows.staves == forme.staves else 0
-    return x + _shift_across(forme, rows), y + down
+    down = _shift_down(layout, rows) if rows.staves == layout.staves else 0
+    return x + _shift_across(layout, rows), y + down
 
 
-def _scale_of_paper(forme: Forme, leaf: Leaf) -> float:
+def _scale_of_paper(layout: Layout, leaf: Leaf) -> float:
     """The same page at another resolution has the same shape. Another crop of it has not."""
-    across, down = forme.page_size / leaf.size
+    across, down = layout.page_size / leaf.size
     ratio = float(np.sqrt(across * down))
     if leaf.photographed or (_near(across, down, 0.06) and not _near(ratio, 1, 0.1)):
         return ratio
@@ -120,40 +121,40 @@ def _scale_of_paper(forme: Forme, leaf: Leaf) -> float:
     return 2.0**octaves if abs(octaves) <= 1 else ratio
 
 
-def _shift_across(forme: Forme, rows: Rows) -> float:
+def _shift_across(layout: Layout, rows: Rows) -> float:
     left, right = rows.sides
     centred = -(left + right) / 2
-    if _near(right - left, forme.width, AGREE):
+    if _near(right - left, layout.width, AGREE):
         return centred
-    flush = -forme.width / 2 - left
-    if len(rows) >= FEW_ROWS and _near(right - left, forme.width, SAME_TYPE):
+    flush = -layout.width / 2 - left
+    if len(rows) >= FEW_ROWS and _near(right - left, layout.width, SAME_TYPE):
         lefts, rights = rows.ends[rows.wide].T
         return flush if 2 * lefts.std() < rights.std() else centred
-    nearest = min(centred, flush, key=lambda shift: abs(abs(shift) - forme.paper_x))
-    return nearest if abs(nearest) < forme.paper_x + 0.05 * forme.width else 0
+    nearest = min(centred, flush, key=lambda shift: abs(abs(shift) - layout.paper_x))
+    return nearest if abs(nearest) < layout.paper_x + 0.05 * layout.width else 0
 
 
-def _shift_down(forme: Forme, rows: Rows) -> float:
+def _shift_down(layout: Layout, rows: Rows) -> float:
     """Puts rows on rows, inside the block. Among equal fits, the page keeps its place."""
-    step, ys = forme.step, rows.ys
-    wide = np.diff(rows.ends)[:, 0] > 0.6 * forme.width
+    step, ys = layout.step, rows.ys
+    wide = np.diff(rows.ends)[:, 0] > 0.6 * layout.width
     weights = np.where(wide, 1, 0.4)
-    reach = max(0.35 * forme.ys[-1], step)
+    reach = max(0.35 * layout.ys[-1], step)
     shifts = np.arange(-reach, reach, step / 10)
     tried = ys + shifts[:, None]
-    nearest = np.rint(np.interp(tried, forme.ys, np.arange(len(forme.ys)))).astype(int)
-    misses = (tried - forme.ys[nearest]) / step
+    nearest = np.rint(np.interp(tried, layout.ys, np.arange(len(layout.ys)))).astype(int)
+    misses = (tried - layout.ys[nearest]) / step
     fits = np.exp(-0.5 * (misses / 0.2) ** 2)
-    outside = np.clip(np.maximum(-tried, tried - forme.ys[-1]) / step - 0.3, 0, 1)
-    scores = (fits * np.where(wide & ~forme.wide[nearest], 0, 0.3) - 2 * outside) @ weights
+    outside = np.clip(np.maximum(-tried, tried - layout.ys[-1]) / step - 0.3, 0, 1)
+    scores = (fits * np.where(wide & ~layout.wide[nearest], 0, 0.3) - 2 * outside) @ weights
     if len(rows) >= FEW_ROWS:
-        body = forme.ys[forme.wide] if forme.wide.any() else forme.ys
+        body = layout.ys[layout.wide] if layout.wide.any() else layout.ys
         first, last = tried[:, wide if wide.any() else ~wide][:, [0, -1]].T
         scores += 2.5 * np.exp(-0.5 * ((first - body[0]) / (0.3 * step)) ** 2)
         scores += (2.5 if rows.staves else 1) * np.exp(
             -0.5 * ((last - body[-1]) / (0.3 * step)) ** 2
         )
-        if wide[0] == forme.wide[0] and not rows.staves:
+        if wide[0] == layout.wide[0] and not rows.staves:
             scores += np.exp(-0.5 * (tried[:, 0] / (0.3 * step)) ** 2)
     elif outside[len(shifts) // 2].any():
         return 0
