@@ -46,7 +46,7 @@ def doctor(
         say(f"{'FAULT' if finding.remedy else 'ok':6}{finding.what}: {finding.found}", sys.stdout)
         if finding.remedy:
             say(f"{'':6}{finding.remedy}", sys.stdout)
-    raise typer.Exit(bool(faults) * 1)
+    raise typer.Exit(1 if faults else 0)
 
 
 @commands.command()

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 from exhibit.core.errors import ExhibitError, Mistake, suggestion
@@ -19,9 +20,13 @@ from exhibit.studio.visitors import Guestbook
 
 class Desk:
     def __init__(self, studio: Studio, data: DataFolder) -> None:
-        self._studio, self._data, show = studio, data, studio.show
+        self._studio, self._data = studio, data
+
+    @cached_property
+    def _guestbooks(self) -> dict[str, Guestbook]:
+        show = self._studio.show
         visited = [name for name, series in show.series.items() if series.has_visitors]
-        self._guestbooks = {name: Guestbook(show, name, data) for name in visited}
+        return {name: Guestbook(show, name, self._data) for name in visited}
 
     def held(self) -> list[Held]:
         waiting = []

@@ -15,6 +15,7 @@ from exhibit.live.process import Link
 from exhibit.live.publisher import Publisher
 from exhibit.live.reloading import Reloader
 from exhibit.live.saved_slides import SavedSlides
+from exhibit.live.setbacks import Setbacks
 from exhibit.live.status import STATUS_EVERY, Status
 from exhibit.show.model import Show
 from exhibit.stage.kiosk.attendant import Remove, Review
@@ -77,6 +78,7 @@ class Engine:
         visited = [name for name, series in show.series.items() if series.has_visitors]
         names = dict.fromkeys([*visited, *played, *show.series])
         self._unopened = [name for name in names if name not in self._feeds]
+        self._setbacks = Setbacks()
         self._written: object = None
         self._status_checked = self._status_written = 0.0
         self._unpublished = True
@@ -106,7 +108,7 @@ class Engine:
             if feed.advance(time.monotonic()) or was_settled != feed.collection.is_settled:
                 busy = True
                 self._publisher.publish(self._feeds, time.monotonic())
-        if busy or self._unpublished:
+        if busy or self._unpublished or self._publisher.setbacks.problems:
             self._unpublished = self._publisher.publish(self._feeds, time.monotonic()) or busy
         self._write_status(time.monotonic())
         return self._open_next() or busy or self._unpublished
@@ -123,11 +125,18 @@ class Engine:
 
     def _open_next(self) -> bool:
         """Series open one by one, so that the first picture waits for no other."""
-        newest = next(reversed(self._feeds.values()), None)
-        if not self._unopened or (newest and newest.is_starting(time.monotonic())):
+        newest, now = next(reversed(self._feeds.values()), None), time.monotonic()
+        name = next((each for each in self._unopened if self._setbacks.may_try(each, now)), None)
+        if name is None or (newest and newest.is_starting(now)):
             return False
-        name = self._unopened.pop(0)
-        self._feeds[name] = Feed(self._studio.collection(name), self._link.stirred, self._data.path)
+        try:
+            supply = self._studio.collection(name)
+        except ExhibitError as error:
+            self._setbacks.note(name, f"{name}: {error}", now)
+        else:
+            self._feeds[name] = Feed(supply, self._link.stirred, self._data.path)
+            self._unopened.remove(name)
+            self._setbacks.keep_only(self._unopened)
         return True
 
     def _send(self, news: Rehang) -> None:
@@ -140,9 +149,12 @@ class Engine:
         self._status_checked = now
         series = {name: feed.status() for name, feed in self._feeds.items()}
         found = asdict(Status(True, series, **vars(self._wall)))
-        found["problems"] += filter(None, [self._reloader.problem])
+        undrawn = self._publisher.setbacks.problems
+        found["problems"] += filter(
+            None, [self._reloader.problem, *self._setbacks.problems, *undrawn]
+        )
         for each in found["series"].values():
-            each["settled"] &= not self._unpublished
+            each["settled"] &= not (self._unpublished or undrawn)
         news = found | {"frames": None, "fade_rate": None}
         if news != self._written or now - self._status_written > STATUS_EVERY:
             self._written, self._status_written = news, now

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Container
 
+from exhibit.core.errors import ExhibitError
+from exhibit.live.setbacks import Setbacks
 from exhibit.stage.director import principal_work
 from exhibit.stage.playlist import Hanging, Rehang
 from exhibit.stage.shapes import ring_of_places
@@ -24,6 +26,7 @@ class Publisher:
         self._sent: dict[str, dict[str, tuple[object, bool]]] = {work: {} for work in self.works}
         self._orders: dict[str, object] = {}
         self._built_up = 0.0
+        self.setbacks = Setbacks()
         self.showing: tuple[str, str] | None = None
 
     def carry_over(self, earlier: "Publisher") -> None:
@@ -45,10 +48,15 @@ class Publisher:
         for work in self.works:
             if all(name in opened for name in self._show.series_of(work)):
                 due += self._due(work, now)
+        self.setbacks.keep_only({(each.work, each.group) for each in due})
+        due = [each for each in due if self.setbacks.may_try((each.work, each.group), now)]
         urgent = [each for each in due if each.work in self._joined]
         urgent = urgent or [each for each in due if (each.work, each.group) == self.showing]
         due = (urgent or due)[: self._studio.workshop.workers]
         for subject, hanging in zip(due, self._studio.workshop.run(self._hang, due), strict=True):
+            if isinstance(hanging, ExhibitError):
+                self.setbacks.note((subject.work, subject.group), f"{subject.work}: {hanging}", now)
+                continue
             self._send(Rehang(subject.work, {subject.group: hanging}))
             self._sent[subject.work][subject.group] = subject.version, subject.is_complete
             self._built_up = self._built_up if subject.is_complete else now
@@ -101,8 +109,10 @@ class Publisher:
         ring = ring_of_places(self._screen.lettering, side, count, series.min_group)
         return Hanging((self._screen.emblem_slide(ring, words),), count)
 
-    def _hang(self, subject: Subject) -> Hanging:
-        slides = (
-            self._screen.picture_slide(each.picture, each.caption) for each in subject.develop()
-        )
-        return Hanging(tuple(slides), subject.count, subject.is_complete)
+    def _hang(self, subject: Subject) -> Hanging | ExhibitError:
+        try:
+            pictures = subject.develop()
+            slides = (self._screen.picture_slide(each.picture, each.caption) for each in pictures)
+            return Hanging(tuple(slides), subject.count, subject.is_complete)
+        except ExhibitError as error:
+            return error

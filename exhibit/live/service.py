@@ -35,7 +35,8 @@ def service(
         agent = {"Label": name, "ProgramArguments": command, "RunAtLoad": True, "KeepAlive": again}
         content = plistlib.dumps(agent)
     elif system == "win32":
-        programs = Path.home() / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs"
+        roaming = Path(os.environ.get("APPDATA") or Path.home() / "AppData/Roaming")
+        programs = roaming / "Microsoft/Windows/Start Menu/Programs"
         usual, content = programs / "Startup" / f"{name}.cmd", _batch_file(command)
     else:
         settings = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")

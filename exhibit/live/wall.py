@@ -1,4 +1,7 @@
-"""The wall: draws sixty frames a second, and leaves all else to other processes."""
+"""The wall: draws sixty frames a second, and leaves all else to other processes.
+
+Its clock is `perf_counter`, since on Windows `monotonic` ticks only about once a frame.
+"""
 
 import time
 from collections import deque
@@ -108,7 +111,7 @@ class Wall:
 
     def _booth_arguments(self, name: str) -> tuple[object, ...]:
         """A booth that starts again has seen nobody, and been asked for nothing."""
-        self._director.hear(name, Sight(fault=self._director.faults.get(name)), time.monotonic())
+        self._director.hear(name, Sight(fault=self._director.faults.get(name)), time.perf_counter())
         kiosk = self._director.kiosks.get(name)
         return self._show, name, self._data, kiosk.layout.picture if kiosk else self._size
 
@@ -118,14 +121,14 @@ class Wall:
             for news in saved.load(work):
                 self._director.rehang(news)
         if showing := self._data.read("status").get("showing"):
-            self._director.playlist.go_to(showing[0], showing[1], time.monotonic())
+            self._director.playlist.go_to(showing[0], showing[1], time.perf_counter())
 
     def play(self) -> bool:
         """True if the screen changed size, and the wall must be built again."""
-        due = last = time.monotonic()
+        due = last = time.perf_counter()
         try:
             while self._window.size == self._size:
-                now = time.monotonic()
+                now = time.perf_counter()
                 for press in self._window.presses(drags=bool(self._explorers)):
                     upright = press.at and self._compositor.upright_point(*press.at)
                     if not self._director.press(replace(press, at=upright), now):
@@ -142,7 +145,7 @@ class Wall:
                 self._frames += 1
                 self._tell(now)
                 last, due = now, max(due + FRAME, now - FRAME)
-                time.sleep(max(0, due - time.monotonic()))
+                time.sleep(max(0, due - time.perf_counter()))
             return True
         finally:
             for child in (self._engine, *self._booths.values(), *self._explorers.values()):

@@ -37,7 +37,7 @@ def explore(
     # A child is asked for its arguments once it has started, so both processes import at once.
     explorer = Child("explorer.loop", lambda: (opened().setup,), PATIENCE)
     try:
-        list(explorer.poll(time.monotonic()))
+        list(explorer.poll(time.perf_counter()))
         opened().run(explorer)
     finally:
         explorer.stop()

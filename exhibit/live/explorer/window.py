@@ -50,7 +50,7 @@ class ExplorerWindow:
         window, compositor = self._window, self._compositor
         shot, end = Shot(self._card), float("inf")
         try:
-            while (now := time.monotonic()) < end:
+            while (now := time.perf_counter()) < end:
                 for press in window.presses(drags=True):
                     if press.key in controls.QUIT:
                         return

@@ -12,13 +12,12 @@ import cv2
 import numpy as np
 
 from exhibit.combine.moments import MOMENTS
-from exhibit.combine.sums import Counter, Lane, Sums
+from exhibit.combine.sums import SHAPE_UNIT, Counter, Lane, Sums
 from exhibit.core.draw import Layer
 from exhibit.core.geometry import Array
 from exhibit.core.units import Size
 from exhibit.store.visitors.arrays import byte_planes, from_byte_planes, packed, unpacked
 
-SHAPE_UNIT = 2**24  # to the canvas; the same as in `Sums`
 _OPAQUE = 255
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 from exhibit.combine.moments import MOMENTS
+from exhibit.core.draw import Layer
 from exhibit.store.visitors.arrays import byte_planes, from_byte_planes
 from exhibit.studio.visitors.sums import VisitorSums
 from tests.studio.visitors.kiosk import MONDAY, Kiosk, frame_of, seen
@@ -88,6 +89,11 @@ def test_an_absent_or_outdated_moment_is_made_up_from_the_mean(tmp_path):
     assert np.allclose(
         addends["square"].as_sums().mean(), addends["value"].as_sums().mean() ** 2, atol=1e-5
     )
+
+
+def test_landmarks_are_stored_in_the_unit_of_format_1():
+    sums = VisitorSums.of("value", Layer(frame_of(0)), np.array([[0.5, 1]]))
+    assert np.load(io.BytesIO(sums.packed()))["shape"].tolist() == [[2**23, 2**24]]
 
 
 def test_sums_take_only_the_bytes_that_they_need():
