@@ -15,9 +15,9 @@ from exhibit.finish.layouts.mount import Mount
 from exhibit.finish.layouts.row import Row
 from exhibit.show.captions import filled
 from exhibit.show.model import Show
+from exhibit.studio.canvas import NATURAL_LAYOUT_SIDE, panel_sides
 from exhibit.studio.supply import Standing
 
-_NATURAL_SIDE = 4096  # the most that a layout measures when no size is asked for
 _MANY = 12  # more pictures than this in one layout are each held no larger than they will appear
 _LARGEST_COPY = 600  # pixels: a copy stays in memory, while the picture itself can be paged out
 
@@ -104,11 +104,10 @@ class Darkroom:
         if len(groups) <= _MANY:
             return [draft for group in groups for draft in self._drafts(name, group, method)]
         cells = [Cell(group.name, group.size[0] / group.size[1]) for group in groups]
-        plan = (work.layout or Row()).plan(cells, self.show.lettering)
-        canvas = fitted(plan.aspect, self.box or (_NATURAL_SIDE, _NATURAL_SIDE))
+        sides = panel_sides(self.show, work, cells, self.box)
         return [
-            _reduced(draft, round(max(plan.in_pixels(box, canvas)[2:])) + 1)
-            for group, box in zip(groups, plan.boxes, strict=True)
+            _reduced(draft, side)
+            for group, side in zip(groups, sides, strict=True)
             for draft in self._drafts(name, group, method)
         ]
 
@@ -126,7 +125,9 @@ class Darkroom:
         scales = [plan.extent.height / box.height for box in plan.boxes]
         scaled = list(zip(parts, scales, strict=True))
         natural = round(min(part.size[1] * scale for part, scale in scaled))
-        size = fitted(plan.aspect, self.box or (_NATURAL_SIDE, min(natural, _NATURAL_SIDE)))
+        size = fitted(
+            plan.aspect, self.box or (NATURAL_LAYOUT_SIDE, min(natural, NATURAL_LAYOUT_SIDE))
+        )
         detail = min((part.detail * scale for part, scale in scaled if part.detail), default=None)
         origins = tuple({id(each[1]): each for part in parts for each in part.origins}.values())
         composite = Composite(work, "", "", _count(origins), "", mount, size, detail, origins)

@@ -12,7 +12,7 @@ from exhibit.core.geometry import Region
 from exhibit.core.units import Size, fitted
 from exhibit.studio.aligning import Frame
 from exhibit.studio.brief import Brief
-from exhibit.studio.canvas import working_canvas
+from exhibit.studio.canvas import NATURAL_SIDE, needed_canvas, working_canvas
 from exhibit.studio.catalogue import LEFT_OUT
 from exhibit.studio.grouping import Groups, keys_of
 from exhibit.studio.item import Item, Member, Placed
@@ -21,7 +21,6 @@ from exhibit.studio.saved_sums import SavedSums
 from exhibit.studio.supply import Standing
 from exhibit.studio.tallies import Tallies
 
-NATURAL_SIDE = 8192  # the most that a picture measures when no size is asked for
 SPARE_SHELF_BYTES = 4_000_000_000  # of layers that are kept only to save reading an image again
 _ROUND_BYTES = 25_000_000  # of decoded images, for each worker
 # Regrouping visits every member. While loading it waits for so much growth, to keep time linear.
@@ -49,6 +48,7 @@ class Layering:
         """How many items were unusable, and how many placed, at the last regrouping."""
         self._is_stale = False
         """True while the groups or the queue may be out of date, as after a step that failed."""
+        self._is_loaded = False
         self._saved: SavedSums | None = None
 
     @property
@@ -59,7 +59,7 @@ class Layering:
     def step(self, items: Sequence[Item], limit: int | None = None) -> bool:
         """Aligns and draws up to `limit` images. False when there was nothing left to do."""
         aligning = self._brief.aligning
-        if not self.frame or not self.tallies:
+        if not self.frame:
             return bool(aligning.sample(items)) and self._find_frame(items, limit)
         self._is_stale |= items is not self._items
         changed = self._is_stale or bool(self.waiting) or self._failures != len(aligning.unusable)
@@ -70,7 +70,7 @@ class Layering:
         is_due = len(self.placed) >= _GROWTH * self._regrouped or not self.waiting
         if self._is_stale or (changed and is_due):
             self._regroup()
-        if not self.tallies.queue:
+        if not self.tallies or not self.tallies.queue:
             return changed
         self._draw(self.tallies, limit)
         return True
@@ -120,35 +120,48 @@ class Layering:
             self._regroup()
 
     def is_outdated(self, items: Sequence[Item]) -> bool:
-        """Whether a new fit would be made on other images than this one was."""
-        sample = keys_of(self._brief.aligning.sample(items))
-        return bool(self.frame) and (sample != self._framed_on or self.sorting.are_outdated)
+        """Whether a new fit would be made on other images than this one was, or at another size."""
+        if not self.frame or not self.tallies:
+            return False
+        is_framed = keys_of(self._brief.aligning.sample(items)) == self._framed_on
+        is_sized = self.tallies.region == self._canvas(self.frame)
+        return not (is_framed and is_sized) or self.sorting.are_outdated
 
     def save_sums(self) -> None:
         if self._saved and self.tallies:
             self._saved.save(self.tallies.parts)
 
     def _find_frame(self, items: Sequence[Item], limit: int | None) -> bool:
-        brief, series = self._brief, self._brief.show.series[self._brief.series]
+        brief = self._brief
         self.frame = frame = brief.aligning.frame(items, limit, f"Aligning {brief.series}")
         if not frame:
             return True
         self._framed_on = keys_of(brief.aligning.sample(items))
         aspect, natural = frame.reference.aspect, frame.reference.height
         self.size = fitted(aspect, brief.box or (NATURAL_SIDE, min(natural, NATURAL_SIDE)))
-        canvas = Region.whole(working_canvas(self.size, frame.detail))
+        earlier = self._earlier
+        if not (earlier and earlier.frame and earlier.frame.key == frame.key):
+            self._earlier = None
+        elif brief.aligning.measures <= earlier._brief.aligning.measures:
+            self.placed = dict(earlier.placed)
+        return True
+
+    def _canvas(self, frame: Frame) -> Region:
+        brief = self._brief
+        groups = {name: self.groups.get(name, ()) for name in brief.works}
+        canvas = working_canvas(self.size, frame.detail)
+        return Region.whole(needed_canvas(canvas, brief.show, groups, brief.box))
+
+    def _start_sums(self, frame: Frame, canvas: Region) -> Tallies:
+        brief, tallies = self._brief, self._earlier and self._earlier.tallies
         self.tallies = Tallies(canvas, brief.aligning, brief.workshop, brief.live)
-        if not brief.live and not series.camera:
+        if not brief.live and not brief.show.series[brief.series].camera:
             places = repr(brief.catalogue.folders.places)
             self._saved = SavedSums(brief.workshop.cache, places, frame, canvas)
             self.tallies.spare = self._saved.parts
-        earlier, self._earlier = self._earlier, None
-        if earlier and earlier.frame and earlier.tallies and earlier.frame.key == frame.key:
-            if brief.aligning.measures <= earlier._brief.aligning.measures:
-                self.placed = dict(earlier.placed)
-            if earlier.tallies.region == canvas:
-                self.tallies.inherit(earlier.tallies)
-        return True
+        if tallies and tallies.region == canvas:
+            self.tallies.inherit(tallies)
+        return self.tallies
 
     def _take(self, items: Sequence[Item], frame: Frame) -> None:
         """Notes what has come and gone. The latest arrivals are served first."""
@@ -179,12 +192,18 @@ class Layering:
         del self.waiting[: len(items)]
 
     def _regroup(self) -> None:
-        assert self.frame and self.tallies
+        assert self.frame
         unusable, sorting = self._brief.aligning.unusable, self.sorting
         self._failures, self._regrouped, self._is_stale = len(unusable), len(self.placed), True
         items = [i for i in self._items or () if i.key in self.placed and i.key not in unusable]
         self.members = [member for item in items for member in self._members_in(item)]
         sorting.sort(self.members, self.frame, self.now, is_all=not self.waiting)
+        tallies, canvas = self.tallies, self._canvas(self.frame)
+        # On a wall that is loaded, the pictures stand until the next layering has them all.
+        if not tallies or (tallies.region != canvas and not self._is_loaded):
+            tallies = self._start_sums(self.frame, canvas)
+        if not self.waiting:
+            self._earlier, self._is_loaded = None, self._brief.live
         by_arrival = sorted(self.members, key=lambda member: self._arrival[member.item.key])
         shelved, spared = sorting.reread, set[str]()
         if self.waiting and self._shelves_early():
@@ -192,9 +211,9 @@ class Layering:
         elif self._fits_on_shelf() and self._is_read_again():
             spared = set(keys_of(self.members))
         elif self._shelves_early():
-            spared = set(self.tallies.shelf.layers)
+            spared = set(tallies.shelf.layers)
         in_order = sorting.sitters.guests(self.members) + by_arrival
-        self.tallies.want(sorting.wanted, in_order, shelved, spared)
+        tallies.want(sorting.wanted, in_order, shelved, spared)
         self._is_stale = False
 
     def _shelves_early(self) -> bool:
@@ -207,10 +226,11 @@ class Layering:
         return any(method.needs_members and not method.rereads for method in methods)
 
     def _fits_on_shelf(self) -> bool:
-        brief, region = self._brief, self.tallies and self.tallies.region
-        if not region or brief.live or brief.aligning.workers is not brief.workshop:
+        brief = self._brief
+        if not self.frame or brief.live or brief.aligning.workers is not brief.workshop:
             return False
-        return 4 * region.width * region.height * len(self._arrival) <= SPARE_SHELF_BYTES
+        width, height = working_canvas(self.size, self.frame.detail)
+        return 4 * width * height * len(self._arrival) <= SPARE_SHELF_BYTES
 
     def _draw(self, tallies: Tallies, limit: int | None) -> None:
         done, total = len(self.members) - len(tallies.queue), len(self.members) + len(self.waiting)
