@@ -8,7 +8,8 @@ from typing import Any
 from exhibit.core.errors import ExhibitError
 from exhibit.core.units import Size
 from exhibit.display.window import Window
-from exhibit.live.explorer.setup import Setup, subject_of
+from exhibit.live.explorer.choosing import chosen
+from exhibit.live.explorer.setup import Setup
 from exhibit.live.messages import Ended
 from exhibit.live.player import size_and_seconds
 from exhibit.live.process import Child
@@ -35,7 +36,7 @@ class ExplorerWindow:
         duration: str | float | None,
     ) -> None:
         size, self._seconds = size_and_seconds(window, duration)
-        show, destination = subject_of(source, series, align)
+        show, destination = chosen(source, series, align)
         name, display = destination.series, show.display
         check_sources(show.model_copy(update={"series": {name: show.series[name]}}))
         self._window = Window(f"exhibit: {name}", size, display.screen, unseen_will_do=True)
