@@ -14,6 +14,8 @@ check: $(UV)
 	$(UV) run ruff check
 	$(UV) run ruff format --check
 	$(UV) run mypy
+	$(UV) run mypy --platform win32
+	$(UV) run mypy --platform darwin
 	$(UV) run lint-imports
 
 benchmark: $(UV)

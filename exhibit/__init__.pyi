@@ -16,10 +16,10 @@ from .live.player import play as play
 from .live.service import service as service
 from .live.status import status as status
 from .output.analysis import analyze as analyze
+from .output.averaging import average as average
 from .output.edition import freeze as freeze
 from .output.film import film as film
 from .output.labelling import label as label
-from .output.rendering import average as average
 from .output.rendering import render as render
 from .show.loading import load_show as load_show
 from .show.loading import make_show as make_show

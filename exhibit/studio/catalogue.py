@@ -15,6 +15,7 @@ from exhibit.sources.survey import Record
 from exhibit.store.cache import fingerprint
 from exhibit.store.samples import sample_folder
 from exhibit.studio.item import Item, Member
+from exhibit.studio.naming import Naming
 from exhibit.studio.remarks import Remarks
 from exhibit.studio.report import NO_IMAGES
 from exhibit.studio.stock import Stock
@@ -36,8 +37,9 @@ class Catalogue:
         if not table and isinstance(series.images[0], Sample):
             table = places[0] / "metadata.csv"
         self._stock = Stock(places, workshop, workshop.workers_for(series))
+        self._naming = Naming(show, series, self._stock)
+        self.source = self._naming.source
         self._remarks = Remarks(show, name, table, self.source)
-        self._folder_names: dict[tuple[str, int], str] = {}
         self._changed = True
         self.folders = self._stock.folders
         self.items: list[Item] = []
@@ -160,36 +162,11 @@ class Catalogue:
         names = (path.name, path.stem, self.source(item.file))
         values = {
             "file": Value(path.name, aliases=(*names, *(f"{name}#{index}" for name in names))),
-            "folder": value_of("folder", self._folder(item.file)),
+            "folder": self._naming.folder(item.file),
             "page": value_of("page", item.index or 1),
         } | measured(member.placed.placement.fields, {**SCENE_BANDS, **self._series.align.bands})
         written, when = self.metadata.about(path, index, item.header.taken)
         return values | written, when
-
-    def _folder(self, file: str) -> str:
-        """The path below the series' folder, or that folder's own name."""
-        root = self.folders.root(self.folders.places[self.listing.origins.get(file, 0)])
-        folder, below = file.rpartition(os.sep)[0], f"{root}{os.sep}"
-        name = folder.removeprefix(below) if folder.startswith(below) else Path(folder).name
-        return name.replace(os.sep, "/")
-
-    def source(self, file: str) -> str:
-        """A file's path as the user would write it."""
-        folder, _, name = file.rpartition(os.sep)
-        key = folder, self.listing.origins.get(file, 0)
-        if key not in self._folder_names:
-            self._folder_names[key] = self._as_written(*key)
-        return self._folder_names[key] + name
-
-    def _as_written(self, folder: str, origin: int) -> str:
-        place = self._series.images[origin]
-        if isinstance(place, Sample):
-            return f"{place.sample}/"
-        on_another_drive = Path(folder).drive != self._show.folder.drive
-        if on_another_drive or Path(os.path.expanduser(place)).is_absolute():
-            return folder + os.sep
-        relative = Path(os.path.relpath(folder + os.sep, self._show.folder)).as_posix()
-        return "" if relative == "." else f"{relative}/"
 
     def notes(self) -> dict[str, list[str]]:
         """Whatever the user wrote that found no partner, under a heading that says how."""
