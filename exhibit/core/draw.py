@@ -149,11 +149,17 @@ def _same(matrix: Array, other: Array) -> bool:
 
 def _bent(raster: Raster, reached: Array, zoom: float, grid: Grid) -> _Planes:
     raster, to_prepared = _prepared(raster, reached, zoom)
-    reached = _carried(to_prepared, reached)
+    reached, last = _carried(to_prepared, reached), tuple(np.subtract(size_of(raster.pixels), 1.0))
+    # `remap` is three times slower near or past the border, so positions are kept clear of it.
+    overruns = cv2.mean(cv2.inRange(reached, (0, 0), last))[0] < 0.9 * 255
 
     def sample(plane: Array) -> Array:
+        if overruns:
+            plane = cv2.copyMakeBorder(plane, 0, 2, 0, 3, cv2.BORDER_REPLICATE)
         drawn = np.empty((*grid.region.size[::-1], *plane.shape[2:]), plane.dtype)
         for rows, positions in grid.spread_in_bands(reached):
+            if overruns:
+                cv2.min(cv2.max(positions, (0, 0), positions), last, positions)
             drawn[rows] = remapped(plane, positions)
         return drawn
 
