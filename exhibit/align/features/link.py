@@ -41,14 +41,35 @@ class Link:
     """From 1 up, the link is firm and no better one need be sought."""
 
 
+@dataclass(frozen=True, eq=False)
+class _Tiles:
+    """Matched tiles, and the motion that most of them agree on."""
+
+    points: Array
+    targets: Array
+    matrix: Array
+    agreeing: int
+    share: float
+
+    @property
+    def strength(self) -> float:
+        return min(self.share / FIRM_TILES, self.agreeing / FIRM_CELLS)
+
+    def link(self, view: Unpacked, motion: Motion, *, firm: bool) -> Link:
+        doubt = FIRM_DOUBT if firm else FAINT_DOUBT
+        matrix = _fitted(self.matrix, self.points, self.targets, view, motion, doubt)
+        return Link(matrix, self.strength)
+
+
 def by_texture(view: Unpacked, key: Unpacked, motion: Motion) -> Link | None:
     """How `view` lies on `key`, if it has only shifted and turned a little."""
     guess = likely_motion(view, key)
-    if guess is None or not (found := _refined(view, key, guess, motion)):
+    if guess is None or not (tiles := _tiles(view, key, guess)):
         return None
-    # Tiles that the guess put out of reach come within it, the second time.
-    drift = misfit(found.matrix, corners(view.size), moved(guess, corners(view.size))).max()
-    return (drift > REACH / 2 and _refined(view, key, found.matrix, motion)) or found
+    frame = corners(view.size)
+    if misfit(tiles.matrix, frame, moved(guess, frame)).max() > REACH / 2:
+        tiles = _tiles(view, key, tiles.matrix) or tiles  # more of them are now within reach
+    return tiles.link(view, motion, firm=tiles.share >= CLEAR_TILES)
 
 
 def by_keypoints(view: Unpacked, key: Unpacked, motion: Motion) -> Link | None:
@@ -58,12 +79,13 @@ def by_keypoints(view: Unpacked, key: Unpacked, motion: Motion) -> Link | None:
     if guess is None:
         return None
     # Keypoints crowd where the contrast is; tiles also hold the quiet corners in place.
-    refined = _refined(view, key, guess, motion, trusted=cells >= FIRM_CELLS)
+    tiles, strength = _tiles(view, key, guess), cells / FIRM_CELLS
+    if tiles and (strength < 1 or tiles.strength >= 1):
+        refined = tiles.link(view, motion, firm=strength >= 1)
+        return Link(refined.matrix, max(refined.strength, strength))
     if cells < FEWEST_CELLS:
-        return refined
-    if refined and (cells < FIRM_CELLS or refined.strength >= 1):
-        return Link(refined.matrix, max(refined.strength, cells / FIRM_CELLS))
-    return Link(_fitted(guess, points, targets, view, motion, KEYPOINT_DOUBT), cells / FIRM_CELLS)
+        return None
+    return Link(_fitted(guess, points, targets, view, motion, KEYPOINT_DOUBT), strength)
 
 
 def _keypoint_matches(view: Unpacked, key: Unpacked) -> tuple[Array, Array]:
@@ -113,10 +135,8 @@ def _spread(points: Array, view: Unpacked) -> float:
     return float(cv2.contourArea(cv2.convexHull(points.astype(np.float32))) / np.prod(view.size))
 
 
-def _refined(
-    view: Unpacked, key: Unpacked, guess: Array, motion: Motion, trusted: bool = False
-) -> Link | None:
-    """Checks and refines a guess, tile by tile."""
+def _tiles(view: Unpacked, key: Unpacked, guess: Array) -> _Tiles | None:
+    """Checks a guess, tile by tile."""
     points, targets = tile_matches(view, key, guess)
     inner = view.inner(points) & key.inner(targets)
     # A homography gathers tiles by chance, so it is believed only when most agree.
@@ -126,10 +146,7 @@ def _refined(
             continue
         agreeing = int((misfit(matrix, points[inner], targets[inner]) < TOLERANCE).sum())
         if agreeing >= max(FEWEST_TILE_COUNT, share * inner.sum()):
-            strength = min(agreeing / inner.sum() / FIRM_TILES, agreeing / FIRM_CELLS)
-            clear = trusted or agreeing >= CLEAR_TILES * inner.sum()
-            doubt = FIRM_DOUBT if clear else FAINT_DOUBT
-            return Link(_fitted(matrix, points, targets, view, motion, doubt), float(strength))
+            return _Tiles(points, targets, matrix, agreeing, agreeing / int(inner.sum()))
     return None
 
 
@@ -140,12 +157,13 @@ def _fitted(
     scene = view.inner(points) | (misfit(np.eye(3), points, targets) > TOLERANCE / 4)
     points, targets = points[scene], targets[scene]
     agree = misfit(matrix, points, targets) < TOLERANCE
+    fitted = simplest(points[agree], targets[agree], "auto", doubt)
     for _ in range(3):
-        fitted = simplest(points[agree], targets[agree], "auto", doubt)
         errors = misfit(fitted, points, targets)
         close = errors <= np.clip(3 * np.median(errors[agree]), TOLERANCE / 4, TOLERANCE)
         if close.sum() < FEWEST_MATCHES or np.array_equal(close, agree):
             break
-        agree = close
-    refitted = simplest(points[agree], targets[agree], motion, doubt)
-    return refitted if plausible(refitted, view.size) else matrix
+        agree, fitted = close, simplest(points[close], targets[close], "auto", doubt)
+    if motion != "auto":
+        fitted = simplest(points[agree], targets[agree], motion, doubt)
+    return fitted if plausible(fitted, view.size) else matrix
