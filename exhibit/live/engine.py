@@ -24,10 +24,12 @@ from exhibit.stage.slides import Screen
 from exhibit.store.data import DataFolder
 from exhibit.studio.studio import Studio
 from exhibit.studio.visitors import WallData
+from exhibit.studio.visitors.leftovers import erase_overdue, leftovers
 from exhibit.studio.workshop import Guard
 
 _IDLE = 0.05  # seconds
 _STATUS_SOON = 0.25
+_LEFTOVERS_EVERY = 5
 _RELEASE_EVERY = 60  # seldom, as the next picture must then ask for its memory anew
 
 
@@ -79,6 +81,7 @@ class Engine:
         names = dict.fromkeys([*visited, *played, *show.series])
         self._unopened = [name for name in names if name not in self._feeds]
         self._setbacks = Setbacks()
+        self._leftovers, self._leftovers_due = leftovers(show, data), 0.0
         self._written: object = None
         self._status_checked = self._status_written = 0.0
         self._unpublished = True
@@ -102,6 +105,7 @@ class Engine:
         self._link.beat()
         for message in self._link.received():
             self._hear(message)
+        self._erase_leftovers(time.monotonic())
         busy = False
         for feed in self._feeds.values():
             was_settled = feed.collection.is_settled
@@ -122,6 +126,13 @@ class Engine:
         for name, feed in self._feeds.items():
             if not isinstance(message, Look) or message.series == name:
                 feed.look_now()
+
+    def _erase_leftovers(self, now: float) -> None:
+        if now >= self._leftovers_due:
+            self._leftovers_due = now + _LEFTOVERS_EVERY
+            for vault in self._leftovers:
+                with suppress(ExhibitError):
+                    erase_overdue(vault, time.time())
 
     def _open_next(self) -> bool:
         """Series open one by one, so that the first picture waits for no other."""

@@ -58,3 +58,19 @@ def test_damaged_visitors_are_reported_and_the_other_works_go_on(tmp_path, monke
     file.write_bytes(sound)
     until(lambda: problems() == [] and wall.counts == {"other": 1, "all": 5})
     running._studio.workshop.close()
+
+
+@pytest.mark.parametrize(("name", "counted"), [("renamed", 1), ("us", 2)])
+def test_pictures_go_on_time_even_if_their_series_leaves_the_show(tmp_path, name, counted):
+    kiosk = Kiosk(tmp_path, start=datetime.now() - timedelta(minutes=20))
+    kiosk.join(0)
+    kiosk.wait(minutes=10)
+    kiosk.join(1)
+    show, data = make_show({"series": {name: written()["series"]["us"]}}), DataFolder(tmp_path)
+    running = engine.Engine(Wall(), show, data, (64, 40), Guard(), Reloader(show, data))
+    while running.turn():
+        pass
+    running._studio.workshop.close()
+    assert kiosk.kept() == [kiosk.tickets[1].code]
+    assert len(list(kiosk.book.vault.files.folder.glob("*.picture"))) == 1
+    assert kiosk.book.count() == counted

@@ -148,6 +148,12 @@ class Register:
             self.add_to("count", 0 if folded or visitor.ticket.held else -1)
         self.revise()
 
+    def note_loss(self, count: int, reason: str) -> None:
+        """Of visitors who were erased without being counted."""
+        lost = self.note("lost", {})
+        self.set_note("lost", lost | {reason: lost.get(reason, 0) + count})
+        self.revise()
+
     def clear(self) -> None:
         """Destroys every key, and all that is known of anyone."""
         for table in ("kept", "seals", "visits"):

@@ -20,6 +20,7 @@ from exhibit.store.data import DataFolder
 from exhibit.store.visitors.register import FORMAT, SCHEMA, Register
 from exhibit.store.visitors.sealed import Damaged, SealedFiles
 
+_REGISTER = "register.sqlite"
 _BUSY_WAIT = 30  # seconds
 _SETTINGS = (
     "PRAGMA secure_delete = ON",  # a deleted key is overwritten
@@ -38,11 +39,15 @@ def folder_of(data: DataFolder, series: str) -> Path:
     return data.path / "visitors" / safe_name(series)
 
 
+def stored_series(data: DataFolder) -> list[str]:
+    return sorted(file.parent.name for file in data.path.glob(f"visitors/*/{_REGISTER}"))
+
+
 class Vault:
     def __init__(self, data: DataFolder, series: str) -> None:
         self.folder = folder_of(data, series)
         self.files = SealedFiles(self.folder / "sealed")
-        self._database = self.folder / "register.sqlite"
+        self._database = self.folder / _REGISTER
         data.create()
         with self.explaining():
             if not self._database.exists():

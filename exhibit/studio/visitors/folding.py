@@ -104,7 +104,7 @@ def _give_up(book: Guestbook, due: list[Kept], reason: str) -> None:
     with book.vault.writing() as register:
         present = list(filter(None, (register.with_code(each.ticket.code) for each in due)))
         register.strike(present)
-    book.report_loss(len(present), reason)
+        register.note_loss(len(present), reason)
 
 
 def without_expired(register: Register, ledger: Ledger, now: float) -> Ledger | None:

@@ -148,14 +148,9 @@ class Guestbook:
         if content is not None:
             return Portrait.unpacked(content)
         if erase(self.vault, visitor.ticket.code):
-            self.report_loss(1, "their picture was damaged")
+            with self.vault.writing() as register:
+                register.note_loss(1, "their picture was damaged")
         raise Vanished("a visitor's picture has been erased")
-
-    def report_loss(self, count: int, reason: str) -> None:
-        with self.vault.writing() as register:
-            lost = register.note("lost", {})
-            register.set_note("lost", lost | {reason: lost.get(reason, 0) + count})
-            register.revise()
 
     def count(self) -> int:
         """Everyone who has joined, but for those who await approval."""

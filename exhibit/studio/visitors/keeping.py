@@ -15,13 +15,14 @@ from exhibit.show.model import Show
 from exhibit.store.data import DataFolder
 from exhibit.store.visitors import archive
 from exhibit.store.visitors.sealed import Damaged
-from exhibit.store.visitors.vault import Vault, folder_of
+from exhibit.store.visitors.vault import Vault, folder_of, stored_series
 from exhibit.studio.visitors.backing_up import Copied, copy_series
 from exhibit.studio.visitors.canvas import Canvas
 from exhibit.studio.visitors.expiry import UNKNOWN
 from exhibit.studio.visitors.folding import ROUND, fold, fold_due, save, stored_ledger, watch_clock
 from exhibit.studio.visitors.guestbook import Guestbook, erase
 from exhibit.studio.visitors.ledger import Ledger
+from exhibit.studio.visitors.leftovers import leftovers
 from exhibit.studio.visitors.overlap import Overlap
 from exhibit.studio.visitors.recipe import EVERYONE, recipes_of
 from exhibit.studio.visitors.restoring import restore_series
@@ -42,13 +43,13 @@ class Restored:
 
 def forget(show: Show | Pathlike, code: str | None, *, data: Pathlike | None = None) -> bool:
     """Erases the visitor with that code, or with None the latest. False if none is still kept."""
-    show, folder, names = _opened(show, data)
-    vaults = [Vault(folder, name) for name in names]
+    show, folder, names = _opened(show, data, may_lack_visitors=True)
+    vaults = _every_vault(show, folder, names)
     for name in names:
         with suppress(Mistake):  # an edit to the show must never stand in a visitor's way
             _up_to_date(show.model_copy(update={"works": {}}), name, folder)
     if code is None:
-        vaults = [max(vaults, key=_latest_arrival)]
+        vaults = sorted(vaults, key=_latest_arrival)[-1:]
     if found := any(erase(vault, code) for vault in vaults):
         _drop_slides(folder)
     return found
@@ -56,10 +57,9 @@ def forget(show: Show | Pathlike, code: str | None, *, data: Pathlike | None = N
 
 def forget_everyone(show: Show | Pathlike, *, data: Pathlike | None = None) -> int:
     """Erases every picture and every sum, as after a rehearsal. Returns how many had joined."""
-    show, folder, names = _opened(show, data)
+    show, folder, names = _opened(show, data, may_lack_visitors=True)
     erased = 0
-    for name in names:
-        vault = Vault(folder, name)
+    for vault in _every_vault(show, folder, names):
         with vault.folding():
             with vault.writing() as register:
                 erased += register.count()
@@ -137,16 +137,24 @@ def restore(show: Show | Pathlike, file: Pathlike, *, data: Pathlike | None = No
 
 
 def _opened(
-    show: Show | Pathlike, data: Pathlike | None, *, must_exist: bool = True
+    show: Show | Pathlike,
+    data: Pathlike | None,
+    *,
+    must_exist: bool = True,
+    may_lack_visitors: bool = False,
 ) -> tuple[Show, DataFolder, list[str]]:
     show = show if isinstance(show, Show) else load_show(show)
     folder = DataFolder.of(show.file, data)
     names = [name for name, series in show.series.items() if series.has_visitors]
-    if not names:
+    if not names and not (may_lack_visitors and stored_series(folder)):
         raise Mistake("this show has no visitors: no series has a `camera` with `align: face`")
     if must_exist and not folder.path.is_dir():
         raise Mistake(f"there is no data folder {folder.path}. If it is elsewhere, give --data DIR")
     return show, folder, names
+
+
+def _every_vault(show: Show, folder: DataFolder, names: list[str]) -> list[Vault]:
+    return [*(Vault(folder, name) for name in names), *leftovers(show, folder)]
 
 
 def _up_to_date(show: Show, name: str, folder: DataFolder) -> Guestbook:

@@ -18,7 +18,7 @@ from exhibit.output.rendering import render
 from exhibit.show.loading import make_show
 from exhibit.store.data import DataFolder
 from exhibit.studio.visitors import crowd
-from exhibit.studio.visitors.keeping import backup, forget, forget_unused, restore
+from exhibit.studio.visitors.keeping import backup, forget, forget_everyone, forget_unused, restore
 from tests.studio.visitors.kiosk import Kiosk, seen, written
 
 
@@ -60,6 +60,14 @@ def test_an_edit_to_the_show_never_blocks_a_removal(tmp_path):
     kiosk = kiosk_at(tmp_path)
     kiosk.join(0)
     assert forget(make_show(written(master="64x80")), kiosk.tickets[0].code, data=kiosk.folder)
+
+
+def test_forgetting_reaches_a_series_that_has_left_the_show(tmp_path):
+    kiosk, other = kiosk_at(tmp_path), make_show({"series": {"files": "."}})
+    kiosk.join(0, 1, 2)
+    assert forget(other, kiosk.tickets[0].code, data=kiosk.folder)
+    assert forget_everyone(other, data=kiosk.folder) == 2
+    assert not list(kiosk.book.vault.files.folder.iterdir())
 
 
 def test_unused_groups_are_erased_only_when_asked(tmp_path):
