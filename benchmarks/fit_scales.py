@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks.accuracy.images import image
 from exhibit.combine.components import Components
 from exhibit.core.geometry import Array
 from exhibit.measure.scene import SCALES, SCALES_FILE, view_of
 from exhibit.measure.spectrum import middle_square
 from exhibit.measure.texture import texture
-from exhibit.sources.formats import ImageFile, read_headers
 
 NATURAL = ["coast", "forest", "mountain", "Opencountry"]
 MAN_MADE = ["highway", "inside_city", "street", "tallbuilding"]
@@ -49,7 +49,7 @@ def _direction(textures: Array, categories: Array, low: list[str], high: list[st
 
 def main(folder: Path) -> None:
     files = [file for name in NATURAL + MAN_MADE for file in sorted((folder / name).iterdir())]
-    views = (view_of(ImageFile(file, read_headers(file)[0])) for file in files)
+    views = (view_of(image(file)) for file in files)
     textures = np.array([texture(middle_square(view)) for view in views], float)
     scales = fitted_scales(textures, np.array([file.parent.name for file in files]))
     np.savetxt(SCALES_FILE, scales, "%.5f", ",", header=HEADER)

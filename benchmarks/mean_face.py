@@ -1,6 +1,6 @@
 """Derives the reference shape of the `face` aligner from a folder of portraits.
 
-    python benchmarks/mean_face.py DATA/congress
+    python -m benchmarks.mean_face DATA/congress
 
 The shape in the package is the symmetrised mean of 560 public-domain portraits of members of the
 US Congress. Changing it changes every cached placement and every sum of faces.
@@ -12,19 +12,19 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.accuracy.images import image
 from exhibit.align.face.detect import sightings
 from exhibit.align.face.landmarks import MEAN_FACE_FILE, counterparts, rigid_fit
 from exhibit.align.face.mesh import PUPILS, read_mesh, window_around
 from exhibit.align.face.networks import NEAR_DETECTOR
 from exhibit.align.face.window import Lens, Window
 from exhibit.core.geometry import Array, moved, similarity
-from exhibit.sources.formats import ImageFile, read_headers
 
 
 def shapes(folder: Path) -> Iterator[Array]:
     """Each portrait's landmarks, with its pupils a unit apart on the x axis."""
     for path in sorted(folder.glob("*.jpg")):
-        lens = Lens(ImageFile(path, read_headers(path)[0]))
+        lens = Lens(image(path))
         width, height = lens.size
         whole = Window(width / 2, height / 2, max(width, height))
         for seen in sightings(lens, whole, NEAR_DETECTOR)[:1]:

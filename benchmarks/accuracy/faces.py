@@ -9,15 +9,15 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from benchmarks.accuracy.images import image, images
 from exhibit.align.aligner import Hints
 from exhibit.align.face import Face
 from exhibit.align.face.find import faces_in, find_faces
 from exhibit.core.draw import draw
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array, Region
-from exhibit.core.pixels import Loaded, Source, as_grey, as_rgb
+from exhibit.core.pixels import Loaded, Source, as_grey, as_rgb, to_linear
 from exhibit.core.placement import Placement
-from exhibit.sources.formats import ImageFile, read_headers
 
 NATURAL_SCENES = ["coast", "forest", "mountain", "Opencountry"]
 INNER_FACE = 109  # the first so many of the London authors' landmarks
@@ -25,9 +25,9 @@ INNER_FACE = 109  # the first so many of the London authors' landmarks
 
 def rows(data: Path) -> Iterator[tuple[str, str, str]]:
     any_turn = Face(max_turn=90, min_size=0)
-    yield "Faces found: `congress`", "99%", found(Face(), opened(data / "congress"))
+    yield "Faces found: `congress`", "99%", found(Face(), images(data / "congress"))
     for name, target in ("congress-historic", "90%"), ("met-paintings", "all"):
-        measured = found(Face(max_turn=90), opened(data / name))
+        measured = found(Face(max_turn=90), images(data / name))
         yield f"Faces found: `{name}`, `max_turn: 90`", target, measured
 
     groups = data / "groups-and-noface"
@@ -35,7 +35,7 @@ def rows(data: Path) -> Iterator[tuple[str, str, str]]:
         counts = {groups / row["file"]: int(row["faces"]) for row in csv.DictReader(file)}
     empty = (image(path) for path, count in counts.items() if not count)
     yield "Faces found: pictures with no face", "none", found(any_turn, empty)
-    scenes = (each for name in NATURAL_SCENES for each in opened(data / "scenes8" / name))
+    scenes = (each for name in NATURAL_SCENES for each in images(data / "scenes8" / name))
     yield "Faces found: natural scenes of `scenes8`", "none", found(any_turn, scenes)
     right = [len(find_faces(image(path))) == count for path, count in counts.items() if count]
     yield "Groups whose faces match the model-labelled count", "", f"{sum(right)} of {len(right)}"
@@ -49,16 +49,8 @@ def rows(data: Path) -> Iterator[tuple[str, str, str]]:
     pupils, ratio = scatter(eyes[:, :2]), scatter(mesh) / scatter(eyes)
     yield "`london` pupil scatter, `warp: eyes`", "under 1% of the eye distance", f"{pupils:.2%}"
     yield "`london` inner-face scatter, `mesh` over `eyes`", "at most 0.62", f"{ratio:.3f}"
-    drift = f"{worst_drift(list(opened(data / 'same-person'))):.1%} of the eye distance"
+    drift = f"{worst_drift(images(data / 'same-person')):.1%} of the eye distance"
     yield "`same-person`: furthest of the four from their mean", "coincide", drift
-
-
-def image(path: Path) -> Source:
-    return ImageFile(path, read_headers(path)[0])
-
-
-def opened(folder: Path) -> Iterator[Source]:
-    return map(image, sorted(folder.glob("*.jpg")))
 
 
 def found(aligner: Face, sources: Iterable[Source]) -> str:
@@ -75,8 +67,7 @@ def found(aligner: Face, sources: Iterable[Source]) -> str:
 
 def two_stops_darker(source: Source) -> Source:
     """A quarter of the light, by the sRGB curve."""
-    levels = np.linspace(0, 1, 256)
-    light = np.where(levels < 0.04045, levels / 12.92, ((levels + 0.055) / 1.055) ** 2.4)
+    light = to_linear(np.linspace(0, 1, 256))
     darker = np.interp(light / 4, light, np.arange(256)).round().astype(np.uint8)
     return Loaded(darker[source.raster().pixels])
 

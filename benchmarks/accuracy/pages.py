@@ -8,6 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from benchmarks.accuracy.images import image
 from exhibit.align.aligner import Hints
 from exhibit.align.page import Page
 from exhibit.core.draw import draw
@@ -87,7 +88,7 @@ def _baselines(folder: Path) -> tuple[str, str, str]:
         spans = np.array([line[-1] - line[0] for line in points])
         across, down = spans[spans[:, 0] > 0.7 * spans[:, 0].max()].T
         path = next(folder.glob(f"{alto.stem}.*.jpeg"))
-        found = _angle(ImageFile(path, read_headers(path)[0]))
+        found = _angle(image(path))
         errors.append(abs(found - np.degrees(np.median(np.arctan2(down, across)))))
     measured = f"median {np.median(errors):.2f}°, worst {max(errors):.2f}°"
     return f"`{folder.name}`: skew against the published baselines", "-", measured
@@ -98,7 +99,7 @@ def _photographs(folder: Path) -> tuple[str, str, str]:
     for truth in sorted(folder.glob("*.corners.json")):
         given = json.loads(truth.read_text(encoding="utf-8"))
         path = folder / given["image"]
-        source = ImageFile(path, read_headers(path)[0])
+        source = image(path)
         (placement,), _ = _placed([source])
         found = moved(np.linalg.inv(placement.matrix), [[0, 0], [1, 0], [1, 1], [0, 1]])
         misses = np.linalg.norm(found[:, None] - given["corners"], axis=2).min(axis=0)

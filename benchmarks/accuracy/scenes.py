@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from benchmarks.accuracy.images import images
 from exhibit.align.aligner import Aligner, Hints
 from exhibit.align.congeal import Congeal
 from exhibit.align.features import Features
@@ -17,7 +18,6 @@ from exhibit.core.geometry import Array, Region, moved, rotation, scale, shift
 from exhibit.core.pixels import Loaded, Source, as_grey
 from exhibit.core.placement import Placement
 from exhibit.core.units import Size
-from exhibit.sources.formats import ImageFile, read_headers
 
 Row = tuple[str, str, str]
 
@@ -27,10 +27,6 @@ def rows(data: Path) -> Iterator[Row]:
     yield from _places(data)
     yield from _objects(data / "objects-caltech")
     yield from _aeroplane_boxes(data / "objects-caltech")
-
-
-def _opened(folder: Path, pattern: str = "*.jpg") -> list[ImageFile]:
-    return [ImageFile(path, read_headers(path)[0]) for path in sorted(folder.glob(pattern))]
 
 
 def _placed(aligner: Aligner, sources: Sequence[Source]) -> tuple[float, dict[int, Placement]]:
@@ -53,7 +49,7 @@ def _distance(one: Array, other: Array, size: Size) -> float:
 
 
 def _boat(folder: Path) -> Iterator[Row]:
-    sources = _opened(folder, "*.pgm")
+    sources = images(folder, "*.pgm")
     placed = _placed(Features(), sources)[1]
     for index in range(1, 5):
         measured = "set aside"
@@ -65,14 +61,14 @@ def _boat(folder: Path) -> Iterator[Row]:
 
 
 def _places(data: Path) -> Iterator[Row]:
-    burst, forest = _opened(data / "burst-handheld"), _opened(data / "webcam-forest-year")
+    burst, forest = images(data / "burst-handheld"), images(data / "webcam-forest-year")
     yield (
         "`burst-handheld` registered",
         "all",
         f"{len(_placed(Features(), burst)[1])} of {len(burst)}",
     )
 
-    strangers = _opened(data / "scenes8" / "forest")[:10]
+    strangers = images(data / "scenes8" / "forest")[:10]
     placed = _placed(Features(), forest + strangers)[1]
     joined = sum(index < len(forest) for index in placed)
     yield "`webcam-forest-year` registered", "all", f"{joined} of {len(forest)}"
@@ -106,7 +102,7 @@ def _places(data: Path) -> Iterator[Row]:
 
 def _objects(folder: Path) -> Iterator[Row]:
     for kind in ("airplanes", "watch", "car_side"):
-        sources = _opened(folder / kind)
+        sources = images(folder / kind)
         runs = [_placed(aligner, sources) for aligner in (Fit(), Congeal(), Congeal(bend=0))]
         fit, bent, rigid = (_sharpness(sources, *run) for run in runs)
         yield (
@@ -118,7 +114,7 @@ def _objects(folder: Path) -> Iterator[Row]:
 
 def _aeroplane_boxes(folder: Path) -> Iterator[Row]:
     """These pictures were cropped around their boxes, so they are also tried out of register."""
-    sources = _opened(folder / "airplanes")
+    sources = images(folder / "airplanes")
     with (folder / "Airplanes.csv").open() as file:
         table = {row[1]: row[2:6] for row in csv.reader(file)}
     truths = np.array([table[source.path.name] for source in sources], float)

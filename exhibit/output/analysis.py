@@ -133,6 +133,7 @@ def _page(categories: Sequence[_Category], logs: Array, workshop: Workshop) -> s
         count=sum(map(len, logged)),
         cards=list(workshop.run(card, categories)),
         components=pictures.result(),
+        measures=list(SCENE_BANDS),
         slope=law.slope,
         law=plots.power_law([np.exp(each.mean(axis=0)) for each in logged], whole, law),
         scales=plots.scales([(c.column("openness"), c.column("naturalness")) for c in categories]),

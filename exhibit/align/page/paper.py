@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from exhibit.core.geometry import Array
-from exhibit.core.pixels import as_grey, size_of
+from exhibit.core.pixels import Raster, as_grey, size_of
 from exhibit.core.units import Size
 
 STROKE = 1 / 45  # of the longer side: marks thinner than this are ink
@@ -14,6 +14,7 @@ WHITE = 250
 SMALLEST = 16  # pixels: nothing can be read in a narrower image
 MAP_SIDE = 200  # pixels along the longer side of a map of the paper
 _SLIVER = 3  # pixels of the map, along the edge of a photographed sheet
+_HALVED_FROM = 1000  # pixels: in a smaller view, halving would close the gaps in the print
 ROUGH = 0.07  # a change of tone within three pixels of the map that is an edge, not a shadow
 MOTTLED = 0.015  # of the paper's tone
 DEEPEST_SHADOW = 0.4  # of the paper's usual tone
@@ -47,8 +48,11 @@ def surface(pixels: Array, is_sheet: bool = False) -> Surface:
     negative = _is_negative(grey)
     if negative:
         pixels, grey = cv2.bitwise_not(pixels), cv2.bitwise_not(grey)
-    ground = without_ink(pixels)
-    contrast = cv2.subtract(as_grey(ground), grey)
+    ground = without_ink(grey)
+    contrast = cv2.subtract(ground, grey)
+    if pixels.ndim == 3:  # colour is wanted only for the map, so a half-size copy will do
+        pixels = Raster(pixels).halved().pixels if max(grey.shape) >= _HALVED_FROM else pixels
+        ground = without_ink(pixels)
     tone = reduced(ground, MAP_SIDE)
     usual = _usual(as_grey(tone))
     # Close print dims the paper between its strokes, which makes neither an edge nor a picture.
