@@ -68,6 +68,13 @@ def similarity(points: ArrayLike, targets: ArrayLike) -> Array:
     )
 
 
+def affine(points: ArrayLike, targets: ArrayLike) -> Array:
+    """The matrix, with no perspective, that best carries points onto targets."""
+    start = np.asarray(points, float)
+    terms = np.linalg.lstsq(np.column_stack([start, np.ones(len(start))]), np.asarray(targets))[0]
+    return np.vstack([terms.T, [0, 0, 1]])
+
+
 @dataclass(frozen=True, slots=True)
 class Region:
     """A rectangle of pixels on a canvas of a given size."""

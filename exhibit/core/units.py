@@ -1,6 +1,7 @@
 """Times, sizes, proportions and colours, read from the way people write them."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator
@@ -125,6 +126,10 @@ def colour(written: object) -> tuple[float, ...]:
     except (ValueError, OverflowError):
         advice = suggestion(text, ImageColor.colormap)
         raise ValueError(f"'{written}' is not a colour's name or #rrggbb. {advice}") from None
+
+
+def hex_code(colour: Sequence[float]) -> str:
+    return "#" + bytes(round(255 * level) for level in colour).hex()
 
 
 def fitted(aspect: float, box: Size) -> Size:

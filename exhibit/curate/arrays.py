@@ -52,7 +52,7 @@ def prototypes(
     progress: Progress | None = None,
 ) -> dict[str, Prototypes]:
     """By work, from its `where` and `by` alone. With `output`, each is saved there as WORK.npz."""
-    show = show if isinstance(show, Show) else load_show(show)
+    show = load_show(show)
     try:
         box = units.screen_size(size)
     except ValueError as error:

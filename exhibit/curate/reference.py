@@ -180,7 +180,7 @@ def _default(key: Key) -> str:
     if unit == "time":
         return f"`{value / 60:g}min`" if value >= 60 else f"`{value:g}s`"
     if unit == "colour":
-        return f'`"#{bytes(round(255 * level) for level in value).hex()}"`'
+        return f'`"{units.hex_code(value)}"`'
     if isinstance(value, tuple):
         return "`{}x{}`".format(*value) if unit == "pixels" else f"`[{', '.join(map(str, value))}]`"
     return f"`{value:g}`" if isinstance(value, float) else f"`{value}`"

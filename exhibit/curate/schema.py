@@ -15,7 +15,7 @@ from exhibit.combine.where import Span, Where
 from exhibit.core.options import ONE_OR_MANY, Options
 from exhibit.core.text import Words
 from exhibit.curate.keys import FAMILIES, Chapter, keys_of, summary, unwrapped
-from exhibit.show.kiosk import Hours
+from exhibit.show.hours import Hours
 from exhibit.show.model import Override, Show, Step
 
 SCHEMA_FILE = "exhibit.schema.json"

@@ -24,7 +24,10 @@ from exhibit.sources.name_pattern import NamePattern
 from exhibit.sources.samples import SAMPLE_FIELDS
 
 
-def load_show(file: str | os.PathLike[str]) -> Show:
+def load_show(file: Show | str | os.PathLike[str]) -> Show:
+    """A show that is already loaded is returned as it is."""
+    if isinstance(file, Show):
+        return file
     path = Path(file)
     document = load_document(path)
     return make_show(document.plain(), path, document)

@@ -31,7 +31,8 @@ from exhibit.finish.layouts import LAYOUTS, Layout
 from exhibit.finish.lettering import Lettering
 from exhibit.show.captions import check_caption
 from exhibit.show.document import Node, located
-from exhibit.show.kiosk import Camera, Every, FaceSpace, Hours, Keep, Question, Trigger
+from exhibit.show.hours import Hours
+from exhibit.show.kiosk import Camera, Every, FaceSpace, Keep, Question, Trigger
 from exhibit.show.printing import Print
 from exhibit.show.wording import Wording, known_line
 from exhibit.sources.name_pattern import NamePattern

@@ -5,7 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exhibit.core.draw import draw
-from exhibit.core.geometry import Region, moved, rotation, scale, shift, similarity, to_canvas
+from exhibit.core.geometry import (
+    Region,
+    affine,
+    moved,
+    rotation,
+    scale,
+    shift,
+    similarity,
+    to_canvas,
+)
 from exhibit.core.pixels import Loaded, Turned, orienting
 from exhibit.core.placement import Placement, Spline
 
@@ -85,3 +94,8 @@ def test_a_similarity_is_recovered(degrees, zoom):
 
 def test_a_bend_carries_each_origin_to_its_anchor():
     assert Placement(np.eye(3), BEND).carry(BEND.origins) == pytest.approx(ANCHORS, abs=1e-4)
+
+
+def test_an_affine_matrix_is_recovered():
+    matrix = shift(3, -4) @ rotation(20) @ scale(2, -0.5)
+    assert affine(ANCHORS, moved(matrix, ANCHORS)) == pytest.approx(matrix, abs=1e-9)

@@ -63,3 +63,7 @@ def test_any_text_is_read_or_refused(text):
             assert 0 <= read(text) < float("inf")
     with suppress(ValueError):
         assert min(units.size(text)) >= 1
+
+
+def test_a_colour_is_written_as_it_was_read():
+    assert units.hex_code(units.colour("Ivory")) == "#fffff0"

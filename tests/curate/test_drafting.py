@@ -23,9 +23,9 @@ def seeing(monkeypatch):
 
     def see(kind):
         monkeypatch.setattr(
-            "exhibit.curate.draft.holding.glance", lambda file, header: Glance(file, header, kind)
+            "exhibit.curate.draft.holding.glance", lambda file, header: Glance(header, kind)
         )
-        monkeypatch.setattr("exhibit.curate.draft.holding.kind_of", lambda glances: kind)
+        monkeypatch.setattr("exhibit.curate.draft.holding.kind_of", lambda *_: kind)
 
     return see
 

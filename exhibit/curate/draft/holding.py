@@ -13,7 +13,7 @@ from exhibit.core.table import Table
 from exhibit.core.units import Size
 from exhibit.curate.draft import facts
 from exhibit.curate.draft.facts import Division
-from exhibit.curate.draft.kinds import PEOPLE, Glance, Kind, family, glance, kind_of, spread
+from exhibit.curate.draft.kinds import PEOPLE, Glance, Image, Kind, family, glance, kind_of, spread
 from exhibit.sources.folders import Folders
 from exhibit.sources.formats import IMAGE_NAME, VIDEO_NAME, read_headers
 from exhibit.sources.formats.reader import Header
@@ -21,6 +21,7 @@ from exhibit.studio.workshop import Workshop
 
 _GLANCES = 16
 _GLANCES_A_FOLDER = 3
+_LEAD = 4  # glances
 _MOST_SERIES = 6
 _HEADERS = 400  # files opened to count pages and read EXIF dates
 _MOST_FOLDERS = 24
@@ -84,20 +85,30 @@ def _headers(files: Sequence[Path], workshop: Workshop) -> Headers:
     return {file: found for file, found in workshop.each(read, files, lambda file: 1) if found}
 
 
+def _images(headers: Headers) -> list[Image]:
+    return [(file, header) for file in headers for header in headers[file]]
+
+
 def _glances(headers: Headers, count: int, workshop: Workshop) -> list[Glance]:
-    images = spread([(file, header) for file in headers for header in headers[file]], count)
-    glances = []
-    for done, found in enumerate(workshop.run(lambda image: glance(*image), images), 1):
-        workshop.progress("Looking", done, len(images))
-        glances += [found] if found else []
+    """In rounds that each span the collection, until one kind is well ahead of all the others."""
+    images, rounds = spread(_images(headers), count), -(-count // _LEAD)
+    glances: list[Glance] = []
+    for done in range(rounds):
+        glances += filter(None, workshop.run(lambda image: glance(*image), images[done::rounds]))
+        most = max(Counter(each.kind for each in glances).values(), default=0)
+        is_settled = most - (len(glances) - most) >= _LEAD
+        workshop.progress("Looking", rounds if is_settled else done + 1, rounds)
+        if is_settled:
+            break
     return glances
 
 
 def _holding(root: Path, files: list[Path], headers: Headers, glances: list[Glance]) -> Holding:
-    kind, sizes = kind_of(glances), [each.header.size for each in glances]
+    images = _images(headers)
+    kind, sizes = kind_of(glances, images), [header.size for _, header in images]
     size = median_high(width for width, _ in sizes), median_high(height for _, height in sizes)
     is_score = 2 * sum(each.is_score for each in glances) > len(glances)
-    count = sum(map(len, headers.values())) * len(files) // min(len(files), _HEADERS)
+    count = len(images) * len(files) // min(len(files), _HEADERS)
     places, step = [root], 1
     if glances[0].header.seconds is not None:
         step = max(1, count // _FRAMES)

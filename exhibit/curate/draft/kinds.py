@@ -12,18 +12,20 @@ from exhibit.align.features.chain import largest_chain
 from exhibit.align.features.view import Unpacked, view_of
 from exhibit.align.page import Page
 from exhibit.core.errors import Unusable
-from exhibit.core.pixels import Source
+from exhibit.core.pixels import Loaded, Source
 from exhibit.sources.formats import ImageFile
 from exhibit.sources.formats.reader import Header
 
 T = TypeVar("T")
 Kind = Literal["faces", "pairs", "crowds", "pages", "view", "scenes"]
+Image = tuple[Path, Header]
 
 PEOPLE = ("faces", "pairs", "crowds")
 
 _LEAST_LINES = 4
 _LEAST_FACE = 1 / 25  # of the image's longer side: anyone smaller is a passer-by
 _COMPANION = 0.6  # of the largest face's width
+_LOOKED_AT = 800  # pixels, at which the least face is 32 wide
 _VIEWS = 10
 _ONE_VIEW = 0.6  # the share of views that must register
 _CAPTION_RIM = 0.12
@@ -31,7 +33,6 @@ _CAPTION_RIM = 0.12
 
 @dataclass(frozen=True)
 class Glance:
-    file: Path
     header: Header
     kind: Kind
     """Never `view`, which no single image can show."""
@@ -50,15 +51,16 @@ def glance(file: Path, header: Header) -> Glance | None:
     try:
         leaf = Page().locate(source, Hints())[0]
         if leaf.kind == "score" or (leaf.kind == "text" and len(leaf.rows or ()) >= _LEAST_LINES):
-            return Glance(file, header, "pages", leaf.kind == "score")
-        return Glance(file, header, _company(source))
+            return Glance(header, "pages", leaf.kind == "score")
+        return Glance(header, _company(source))
     except Unusable:
         return None
 
 
 def _company(source: Source) -> Kind:
-    widths = [face.size for face in find_faces(source, 3)]
-    if not widths or max(widths) < _LEAST_FACE * max(source.size):
+    pixels = source.view(_LOOKED_AT).pixels
+    widths = [face.size for face in find_faces(Loaded(pixels), 1)]  # with its rivals in size
+    if not widths or max(widths) < _LEAST_FACE * max(pixels.shape):
         return "scenes"
     sitters = sum(width >= _COMPANION * max(widths) for width in widths)
     return "faces" if sitters == 1 else "pairs" if sitters == 2 else "crowds"
@@ -74,23 +76,23 @@ def family(glances: Sequence[Glance]) -> tuple[Kind, float]:
     return "scenes", counts["scenes"] / len(glances)
 
 
-def kind_of(glances: Sequence[Glance]) -> Kind:
+def kind_of(glances: Sequence[Glance], images: Sequence[Image]) -> Kind:
     kind, _ = family(glances)
     if kind == "faces":
         people = Counter(each.kind for each in glances if each.kind in PEOPLE)
         if 2 * people["faces"] >= people.total():
             return "faces"
         return "pairs" if people["pairs"] >= 0.7 * people.total() else "crowds"
-    return "view" if kind == "scenes" and _is_one_view(spread(glances, _VIEWS)) else kind
+    return "view" if kind == "scenes" and _is_one_view(spread(images, _VIEWS)) else kind
 
 
-def _is_one_view(glances: Sequence[Glance]) -> bool:
+def _is_one_view(images: Sequence[Image]) -> bool:
     views = []
-    for each in glances:
+    for image in images:
         try:
-            views.append(Unpacked(view_of(ImageFile(each.file, each.header)), _CAPTION_RIM))
+            views.append(Unpacked(view_of(ImageFile(*image)), _CAPTION_RIM))
         except Unusable:
             continue
     if len(views) < 2:
         return False
-    return len(largest_chain(views, "auto").matrices) >= max(2, _ONE_VIEW * len(glances))
+    return len(largest_chain(views, "auto").matrices) >= max(2, _ONE_VIEW * len(images))

@@ -10,12 +10,14 @@ import numpy as np
 
 from exhibit.combine.groupings.clusters import Clusters
 from exhibit.combine.member import described, sample_of
+from exhibit.core.draw import Layer
 from exhibit.core.fields import Fields
 from exhibit.core.geometry import Array
 from exhibit.core.names import natural
+from exhibit.core.pixels import Raster, size_of
 from exhibit.curate.proof.cards import Card, group_of, patch_address
 from exhibit.curate.proof.resemblance import near_pairs, outlying, strangeness
-from exhibit.measure.likeness import Likeness, describe
+from exhibit.measure.likeness import THUMBNAIL_SIDE, Likeness, describe
 from exhibit.studio.workshop import Workshop
 
 _LIKENESSES: tuple[Likeness, ...] = ("colour", "shape")
@@ -73,7 +75,8 @@ class _Described:
 def audit(cards: Sequence[Card], measures: Sequence[str], workshop: Workshop) -> Audit:
     def looked_at(card: Card) -> _Described:
         assert card.layer and card.member
-        descriptors = {likeness: describe(card.layer, likeness) for likeness in _LIKENESSES}
+        thumbnail = _reduced(card.layer)
+        descriptors = {likeness: describe(thumbnail, likeness) for likeness in _LIKENESSES}
         return _Described(card, card.member.key, card.fields, descriptors)
 
     def share(named: tuple[str, list[Card]]) -> Share:
@@ -112,6 +115,14 @@ def audit(cards: Sequence[Card], measures: Sequence[str], workshop: Workshop) ->
         untabulated,
         reasons,
     )
+
+
+def _reduced(layer: Layer) -> Layer:
+    """To about the size at which a grouping describes it."""
+    if max(size_of(layer.pixels)) < 2 * THUMBNAIL_SIDE:
+        return layer
+    half = Raster(layer.pixels, layer.weight).halved()
+    return Layer(half.pixels, half.alpha)
 
 
 def _kind_of(reason: str) -> str:

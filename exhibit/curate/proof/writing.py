@@ -14,8 +14,8 @@ from typing import Any
 from exhibit.core.errors import Mistake
 from exhibit.curate.proof.audit import Audit, audit
 from exhibit.curate.proof.cards import Card, cards_of
+from exhibit.curate.proof.contact_sheet import contact_sheet
 from exhibit.curate.proof.plates import credits, plate, recipe
-from exhibit.curate.proof.sheet import sheet
 from exhibit.output.provenance import inert
 from exhibit.output.rendering import NothingToShow, Pathlike, note_empty_works
 from exhibit.show.loading import check_sources, load_show, paths_named
@@ -58,7 +58,7 @@ def proof(
     progress: Progress | None = None,
 ) -> Report:
     """Writes `index.html`, which needs no other file and no network, and `members.csv`."""
-    show, folder = show if isinstance(show, Show) else load_show(show), Path(output).absolute()
+    show, folder = load_show(show), Path(output).absolute()
     _check_free(folder, show)
     kept = DataFolder.of(show.file, data)
     with Studio(show, _BOX, works=works, data=kept, progress=progress) as studio:
@@ -127,7 +127,7 @@ def _section(studio: Studio, name: str, folder: Path) -> Section:
     found = audit(cards, studio.show.series[name].align.measures, workshop)
     aside = [card for card in cards if card.reason]
     reference = supply.layering.frame.reference if supply.layering.frame else None
-    contact = sheet(studio.show, name, found.ranked, aside, reference, folder, workshop)
+    contact = contact_sheet(studio.show, name, found.ranked, aside, reference, folder, workshop)
     places = {card: place for place, card in enumerate(found.ranked)}
     contact["outliers"] = [places[card] for card in found.outliers]
     contact["twins"] = [[places[card] for card in pair] for pair in found.twins]

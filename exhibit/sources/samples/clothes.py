@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .easel import Easel, bump, mirrored, oval, ribbon
-from .face import Face
-from .media import colours, noise, spline
+from exhibit.sources.samples.easel import Easel, bump, mirrored, oval, ribbon
+from exhibit.sources.samples.face import Face
+from exhibit.sources.samples.paint import colours, noise, spline
 
 SHIRTS = colours("f0eee8 e9e9ec d3deea ece3cf")
 TIES = colours("6e1c24 1c2848 2b2b2e 6b5526 28463c")

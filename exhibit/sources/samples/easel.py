@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .media import blend
+from exhibit.sources.samples.paint import blend
 
 SUBPIXEL_BITS = 4
 OVERSAMPLING = 3  # for fine marks, which OpenCV's own antialiasing would fatten

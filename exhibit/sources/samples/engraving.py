@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .media import spline
+from exhibit.sources.samples.paint import spline
 
 SPACE = 20  # pixels
 KEY_FLATS = (2, 0.5, 2.5, 1)  # B, E, A and D on a treble staff

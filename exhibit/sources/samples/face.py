@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from .easel import Easel, Patch, bump, mirrored, oval, ribbon
-from .media import colours, noise, smoothstep, spline
+from exhibit.sources.samples.easel import Easel, Patch, bump, mirrored, oval, ribbon
+from exhibit.sources.samples.paint import colours, noise, smoothstep, spline
 
 LASH, WHITE, TEETH, THROAT = colours("160e0c ece2da f4ecdf 35100f")
 WARM_SHADOW = np.array([0.8, 0.71, 0.68])

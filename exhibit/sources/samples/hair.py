@@ -5,9 +5,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from .easel import SUBPIXEL_BITS, Easel, Patch, bump, mirrored, ribbon
-from .face import WARM_SHADOW, Face
-from .media import noise, spline
+from exhibit.sources.samples.easel import SUBPIXEL_BITS, Easel, Patch, bump, mirrored, ribbon
+from exhibit.sources.samples.face import WARM_SHADOW, Face
+from exhibit.sources.samples.paint import noise, spline
 
 STRANDS, COILS, SHADES = 210, 1500, 6
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .press import scan, slug, stamp
+from exhibit.sources.samples.press import scan, slug, stamp
 
 COUNT = 48
 WIDTH, HEIGHT = 1000, 1500

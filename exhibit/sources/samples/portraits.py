@@ -5,11 +5,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from .clothes import paint_clothes, paint_glasses
-from .easel import Easel, bump
-from .face import Face, paint_face, paint_neck
-from .hair import CUTS, paint_back_hair, paint_hair
-from .media import colours, noise, ramp, smoothstep, to_pixels
+from exhibit.sources.samples.clothes import paint_clothes, paint_glasses
+from exhibit.sources.samples.easel import Easel, bump
+from exhibit.sources.samples.face import Face, paint_face, paint_neck
+from exhibit.sources.samples.hair import CUTS, paint_back_hair, paint_hair
+from exhibit.sources.samples.paint import colours, noise, ramp, smoothstep, to_pixels
 
 COUNT = 96
 WIDTH, HEIGHT = 480, 600

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from .media import colours, noise, ramp
+from exhibit.sources.samples.paint import colours, noise, ramp
 
 MAX_SKEW = 2.0  # degrees
 INK = colours("1c1815")[0]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from .engraving import SPACE, Staff
-from .press import scan, slug, stamp
+from exhibit.sources.samples.engraving import SPACE, Staff
+from exhibit.sources.samples.press import scan, slug, stamp
 
 COUNT, PAGES_PER_MOVEMENT = 24, 8
 SHEET = (3100, 2400)  # engraved at twice the size of the scan

@@ -5,7 +5,17 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from .media import NOISE_SIZE, blend, colours, fractal, noise, ramp, smoothstep, spline, to_pixels
+from exhibit.sources.samples.paint import (
+    NOISE_SIZE,
+    blend,
+    colours,
+    fractal,
+    noise,
+    ramp,
+    smoothstep,
+    spline,
+    to_pixels,
+)
 
 COUNT = 120
 WIDTH, HEIGHT = 720, 480

@@ -29,7 +29,7 @@ _MARKED = ("face", "pair", "page", "box", "points")  # aligners that clicks can 
 _CANVAS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
 
 
-def sheet(
+def contact_sheet(
     show: Show,
     series: str,
     ranked: Sequence[Card],
