@@ -1,29 +1,26 @@
-"""A film, by FFmpeg's filters."""
+"""A film, blended by OpenCV and piped to FFmpeg. That is quicker than FFmpeg's own `xfade`."""
 
 import subprocess
 
+import cv2
+
+from benchmarks.peers.arrays import to_bytes
+from benchmarks.peers.groupings import decades
 from benchmarks.peers.task import Task
 
-_FFMPEG = ["ffmpeg", "-v", "error", "-y"]
-_HOLD, _FADE, _RATE = 2, 1, 30  # seconds, and frames a second
+_HOLD, _FADE, _RATE = 60, 30, 30  # frames
+_X264 = "-preset veryfast -qp 14 -bf 0"  # as exhibit has it
 
 
 def film(task: Task) -> None:
-    """The decades' means from NumPy, crossfaded in a loop, with exhibit's settings for x264."""
-    from benchmarks.peers.arrays import save
-    from benchmarks.peers.groupings import decades
-
-    stills, means = Task(task.folder, task.output.with_suffix(""), task.size), decades(task)
-    save(stills, *means.values())
-    inputs, filters, last = [], [], "still0"
-    for n in range(len(means) + 1):
-        inputs += ["-framerate", str(_RATE), "-i", stills.file(n % len(means))]
-        seconds = _FADE * (n > 0) + (_HOLD + _FADE) * (n < len(means))
-        filters.append(f"[{n}]format=yuv420p,loop={seconds * _RATE - 1}:1[still{n}]")
-        if n:
-            start = n * (_HOLD + _FADE) - _FADE
-            filters.append(f"[{last}][still{n}]xfade=duration={_FADE}:offset={start}[faded{n}]")
-            last = f"faded{n}"
-    graph = ["-filter_complex", ";".join(filters), "-map", f"[{last}]"]
-    x264 = ["-pix_fmt", "yuv420p", "-preset", "veryfast", "-qp", "14", "-bf", "0"]
-    subprocess.run([*_FFMPEG, *inputs, *graph, *x264, task.file()], check=True)
+    means = decades(task).values()
+    stills = [cv2.cvtColor(to_bytes(mean), cv2.COLOR_BGR2YUV_I420) for mean in means]
+    frames = "-f rawvideo -pix_fmt yuv420p -s {}x{} -r {} -i -".format(*task.size, _RATE)
+    command = [*f"ffmpeg -v error -y {frames} {_X264}".split(), task.file()]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as ffmpeg:
+        for still, following in zip(stills, [*stills[1:], stills[0]], strict=True):
+            ffmpeg.stdin.writelines([still] * _HOLD)
+            for step in range(1, _FADE + 1):
+                share = step / _FADE
+                ffmpeg.stdin.write(cv2.addWeighted(still, 1 - share, following, share, 0))
+    raise SystemExit(ffmpeg.returncode)
