@@ -37,6 +37,8 @@ class Frame:
     """Equal whenever an image would be placed the same."""
     detail: float
     """The canvas height at which a typical image is neither enlarged nor reduced."""
+    is_uniform: bool
+    """True if the sample's images are all placed alike, as frames of one size are by `fit`."""
 
 
 class Aligning:
@@ -117,10 +119,14 @@ class Aligning:
     def _frame(self, things: list[Any]) -> Frame:
         reference = self._aligner.reference(things, self._aspect)
         canvas = Region.whole(fitted(reference.aspect, (10_000, 1000)))
-        placements = (self._examiner.placement(each, reference) for each in things[:_LEAST_SAMPLE])
-        zooms = [magnification(each, canvas) for each in placements if isinstance(each, Placement)]
-        key = fingerprint((self._identity, reference))
-        return Frame(reference, key, canvas.height / median_high(zooms or [1]))
+        outcomes = (self._examiner.placement(each, reference) for each in things[:_LEAST_SAMPLE])
+        placed = [each for each in outcomes if isinstance(each, Placement)]
+        zooms = [magnification(each, canvas) for each in placed]
+        detail = canvas.height / median_high(zooms or [1])
+        is_uniform = (
+            not self._aligner.reads_pixels and len({p.matrix.tobytes() for p in placed}) == 1
+        )
+        return Frame(reference, fingerprint((self._identity, reference)), detail, is_uniform)
 
     def _located(self, items: Sequence[Item]) -> Iterator[tuple[Item, Found]]:
         unknown = []

@@ -21,12 +21,17 @@ _PANEL_OVERSAMPLING = 1.4  # so that the second reduction softens nothing
 _LEAST_PANEL = 128.0
 
 
-def working_canvas(size: Size, detail: float) -> Size:
-    """For pictures of a size, whose sources hold detail up to the height `detail`."""
+def working_canvas(size: Size, detail: float, is_uniform: bool = False) -> Size:
+    """For pictures of a size, whose sources hold detail up to the height `detail`.
+
+    Where they all share one grid of pixels, nothing lies between those to be found.
+    """
     aspect = size[0] / size[1]
     # In powers of two, so that a newcomer seldom changes the canvas.
     enough = 2 ** math.ceil(math.log2(_OVERSAMPLING * detail))
     enough = max(enough, _ALWAYS_DRAWN, min(size[1] // 2, _FOR_PRINTS))
+    if is_uniform and detail >= _ALWAYS_DRAWN:
+        enough = round(detail)
     affordable = max(math.ceil(detail), math.sqrt(_OVERSAMPLED_PIXELS / aspect))
     height = int(min(enough, affordable, math.sqrt(MOST_PIXELS / aspect), MAX_SIDE))
     if size[1] <= height and size[0] <= MAX_SIDE:

@@ -149,7 +149,7 @@ class Layering:
     def _canvas(self, frame: Frame) -> Region:
         brief = self._brief
         groups = {name: self.groups.get(name, ()) for name in brief.works}
-        canvas = working_canvas(self.size, frame.detail)
+        canvas = working_canvas(self.size, frame.detail, frame.is_uniform)
         return Region.whole(needed_canvas(canvas, brief.show, groups, brief.box))
 
     def _start_sums(self, frame: Frame, canvas: Region) -> Tallies:
@@ -229,7 +229,7 @@ class Layering:
         brief = self._brief
         if not self.frame or brief.live or brief.aligning.workers is not brief.workshop:
             return False
-        width, height = working_canvas(self.size, self.frame.detail)
+        width, height = working_canvas(self.size, self.frame.detail, self.frame.is_uniform)
         return 4 * width * height * len(self._arrival) <= SPARE_SHELF_BYTES
 
     def _draw(self, tallies: Tallies, limit: int | None) -> None:

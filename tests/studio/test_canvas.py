@@ -24,6 +24,11 @@ def test_a_print_keeps_its_sources_detail_within_a_bound(detail):
     assert min(detail, 7900) <= height <= max(1200, 3 * detail) and width * height <= MOST_PIXELS
 
 
+def test_frames_on_one_grid_are_summed_on_it():
+    assert working_canvas((7200, 5400), 960.0001, is_uniform=True) == (1280, 960)
+    assert working_canvas((640, 480), 960, is_uniform=True) == (640, 480)
+
+
 def test_a_panorama_stays_within_what_can_be_warped():
     assert working_canvas((60_000, 3000), 3000)[0] < 2**15
 
