@@ -1,8 +1,9 @@
-"""Reads a user's file whole, or says in plain words why it cannot be."""
+"""Finds and reads a file that a user names, or says in plain words why it cannot."""
 
 import io
 import os
 from pathlib import Path
+from unicodedata import normalize
 
 from exhibit.core.errors import Mistake, suggestion
 
@@ -29,6 +30,19 @@ def read_text(path: Path, limit: int) -> str:
         raise Mistake(
             f"{path}:{line}: not UTF-8 text. Save it again with the encoding UTF-8"
         ) from None
+
+
+def as_stored(path: Path) -> Path:
+    """With its accents spelt as they are on disk. macOS stores them apart, and keyboards do not."""
+    if str(path).isascii() or os.path.lexists(path):
+        return path
+    found = Path()
+    for part in path.parts:
+        spellings = [
+            found / each for each in (part, normalize("NFC", part), normalize("NFD", part))
+        ]
+        found = next(filter(os.path.lexists, spellings), spellings[0])
+    return found
 
 
 def missing(path: Path) -> str:

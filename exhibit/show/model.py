@@ -21,6 +21,7 @@ from exhibit.combine.methods import METHODS, Method
 from exhibit.combine.methods.mean import Mean
 from exhibit.combine.where import Where
 from exhibit.core import units
+from exhibit.core.files import as_stored
 from exhibit.core.limits import MAX_WORKS
 from exhibit.core.names import field_name
 from exhibit.core.options import ONE_OR_MANY, Options, UserPath, one_of, plain, user_path
@@ -362,7 +363,7 @@ class Show(Options):
         return list(dict.fromkeys(str(self.works[part].series) for part in self.parts_of(work)))
 
     def path(self, written: Path) -> Path:
-        return Path(os.path.normpath(self.folder / os.path.expanduser(written)))
+        return as_stored(Path(os.path.normpath(self.folder / os.path.expanduser(written))))
 
     def located(self, path: tuple[str | int, ...], message: str) -> str:
         return located(self._file, self._document, path, message)

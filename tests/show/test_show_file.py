@@ -151,3 +151,17 @@ def test_loading_imports_only_the_operators_that_are_named(tmp_path):
     loaded = set(subprocess.check_output(command, text=True).split())
     assert "exhibit.finish.grain" in loaded
     assert not loaded & {"exhibit.finish.tone", "exhibit.align.face", "PIL", "pyvips", "av"}
+
+
+def test_a_folder_copied_from_a_mac_is_found_by_its_typed_name(load):
+    show = load("series: {a: Zo\u00eb/caf\u00e9/*.jpg}")
+    stored = show.folder / "Zoe\u0308" / "caf\u00e9"
+    stored.mkdir(parents=True)
+    check_sources(show)
+    assert show.path(show.series["a"].images[0]).parent.samefile(stored)
+
+
+def test_a_flood_of_mistakes_is_cut_short(load):
+    with pytest.raises(Mistake, match="more mistakes may follow") as refused:
+        load(SERIES + "".join(f"key{n}: x\n" for n in range(200)))
+    assert len(str(refused.value).splitlines()) < 60

@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import pyvips
@@ -54,3 +55,14 @@ def test_pages_of_a_big_endian_tiff(tmp_path):
     file = saved(tmp_path, "tif", pages[0], save_all=True, append_images=pages[1:])
     assert file.read_bytes().startswith(b"MM")
     assert [loaded(file, page).item() for page in (0, 1)] == [257, 513]
+
+
+def test_pages_of_several_pdfs_on_several_threads(tmp_path):
+    pages = []
+    for start in (0, 120):
+        first, *others = (Image.new("L", (8, 8), start + page) for page in range(120))
+        file = saved(tmp_path, f"{start}.pdf", first, save_all=True, append_images=others)
+        pages += [ImageFile(file, header) for header in read_headers(file)[::4]]
+    with ThreadPoolExecutor(4) as pool:
+        levels = list(pool.map(lambda page: page.raster().pixels[4, 4], pages))
+    assert levels == pytest.approx(list(range(0, 240, 4)), abs=1)
