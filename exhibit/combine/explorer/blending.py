@@ -86,7 +86,7 @@ class Blend:
     ) -> Array:
         """RGB multiplied by coverage, and then coverage. `layer_of` gives a member at `size`."""
         members, weights = self.weighting.members, self.weighting.weights
-        warps = [self._warp(_band(size, rows)) for rows in bands(size)] if self.anchors else []
+        warps = [(rows, self._warp(_band(size, rows))) for rows in bands(size) if self.anchors]
         steps = self._steps(members) if self.anchors else None
 
         def registered(place: int) -> Layer:
@@ -94,11 +94,12 @@ class Blend:
             if steps is None:
                 return layer
             cover = np.full(size[::-1], 255, np.uint8) if layer.weight is None else layer.weight
-            parts = [
-                (_moved(layer.pixels, at, cv2.BORDER_REPLICATE), _moved(cover, at))
-                for at in (warp.positions(steps[place]) for warp in warps)
-            ]
-            return Layer(*map(np.concatenate, zip(*parts, strict=True)))
+            pixels, weight = np.empty_like(layer.pixels), np.empty_like(cover)
+            for rows, warp in warps:
+                positions = warp.positions(steps[place])
+                pixels[rows] = _moved(layer.pixels, positions, cv2.BORDER_REPLICATE)
+                weight[rows] = _moved(cover, positions)
+            return Layer(pixels, weight)
 
         colour, shares = blank((size[1], size[0], 3), np.float32), weights / weights.sum()
         layers = zip(run(registered, range(len(members))), shares.tolist(), strict=True)

@@ -23,6 +23,9 @@ class Method(Operator):
     rereads: ClassVar[bool] = False
     """True if `layer` reads members more than once, or in bands, so they are kept on scratch."""
 
+    reads_few: ClassVar[bool] = False
+    """True if `layer` reads only a few members, so that none is worth keeping on scratch."""
+
     most_members: ClassVar[int | None] = None
     """How many of a group its stack holds at most. They are chosen by content."""
 

@@ -15,6 +15,7 @@ class Outliers(Blending):
 
     keyword = "outliers"
     shorthand = "count"
+    reads_few = True
 
     count: int = Field(6, ge=1, le=100, description="How many images.")
     modes: int = Field(USUAL_MODES, ge=1, le=100, description="How many modes the group has.")

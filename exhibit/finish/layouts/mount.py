@@ -64,18 +64,23 @@ class Mount(Picture):
 
     def draw(self, region: Region) -> Patch:
         plan, ground = self._plan, self._lettering.background
+        seen = []
+        for box, picture in zip(plan.boxes, self._pictures, strict=True):
+            left, top, width, height = plan.in_pixels(box, region.canvas)
+            x, y = round(left), round(top)
+            size = max(1, round(left + width) - x), max(1, round(top + height) - y)
+            if overlap := _overlap(region, x, y, size):
+                window, part = overlap
+                if part.size == region.size:  # as for most tiles of a print
+                    return Patch(picture.draw(part).over(ground))
+                seen.append((picture, window, part))
         colour = filled(region.size, ground)
         for rule in plan.rules:
             self._rule(colour, region, plan.in_pixels(rule, region.canvas))
         for label in plan.labels:
             self._letter(colour, region, label)
-        for box, picture in zip(plan.boxes, self._pictures, strict=True):
-            left, top, width, height = plan.in_pixels(box, region.canvas)
-            x, y = round(left), round(top)
-            size = max(1, round(left + width) - x), max(1, round(top + height) - y)
-            if overlap := _overlap(colour, region, x, y, size):
-                window, part = overlap
-                window[:] = picture.draw(part).over(ground)
+        for picture, window, part in seen:
+            colour[window] = picture.draw(part).over(ground)
         return Patch(colour)
 
     def _letter(self, colour: Array, region: Region, label: Label) -> None:
@@ -85,21 +90,21 @@ class Mount(Picture):
             return
         mask = self._lettering.mask(label.text, type_size)
         x, y = round(middle - mask.shape[1] / 2), round(top)
-        if overlap := _overlap(colour, region, x, y, size_of(mask)):
+        if overlap := _overlap(region, x, y, size_of(mask)):
             window, part = overlap
-            self._ink(
-                window, mask[part.y :, part.x :][: part.height, : part.width] / 255, _LABEL_INK
-            )
+            cover = mask[part.y :, part.x :][: part.height, : part.width] / 255
+            self._ink(colour[window], cover, _LABEL_INK)
 
     def _rule(self, colour: Array, region: Region, box: Box) -> None:
         """Each pixel is inked by the area covered, so a hairline keeps its weight at any size."""
         x, y = int(box.left), int(box.top)
-        if overlap := _overlap(colour, region, x, y, (int(box.width) + 2, int(box.height) + 2)):
+        if overlap := _overlap(region, x, y, (int(box.width) + 2, int(box.height) + 2)):
             window, part = overlap
             columns = x + part.x + np.arange(part.width + 1)
             rows = y + part.y + np.arange(part.height + 1)
             across = np.diff(columns.clip(box.left, box.left + box.width))
-            self._ink(window, np.outer(np.diff(rows.clip(box.top, box.bottom)), across), _RULE_INK)
+            down = np.diff(rows.clip(box.top, box.bottom))
+            self._ink(colour[window], np.outer(down, across), _RULE_INK)
 
     def _ink(self, window: Array, cover: Array, strength: float) -> None:
         ink = filled(size_of(window), self._lettering.ink(strength))
@@ -107,13 +112,14 @@ class Mount(Picture):
 
 
 def _overlap(
-    colour: Array, region: Region, x: int, y: int, size: Size
-) -> tuple[Array, Region] | None:
+    region: Region, x: int, y: int, size: Size
+) -> tuple[tuple[slice, slice], Region] | None:
     """For a thing of that size at x, y: the region's pixels that it lies on, and its own part."""
     left, top = max(x, region.x), max(y, region.y)
     width = min(x + size[0], region.x + region.width) - left
     height = min(y + size[1], region.y + region.height) - top
     if width <= 0 or height <= 0:
         return None
-    window = colour[top - region.y :, left - region.x :][:height, :width]
+    row, column = top - region.y, left - region.x
+    window = slice(row, row + height), slice(column, column + width)
     return window, Region(size, left - x, top - y, width, height)
