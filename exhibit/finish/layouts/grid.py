@@ -6,11 +6,10 @@ from statistics import fmean
 
 from pydantic import Field
 
-from exhibit.finish.layouts.layout import Cell, Layout
+from exhibit.finish.layouts.layout import USUAL_ASPECT, Cell, Layout
 from exhibit.finish.layouts.mount import Box
 from exhibit.finish.layouts.row import in_a_row
 
-_USUAL_ASPECT = 1.6  # between a screen and a sheet of paper
 _RAGGED_COST = 0.25  # of any gap in the last row, against the logarithm of a shape's error
 
 
@@ -38,6 +37,6 @@ def _best_columns(count: int, aspect: float) -> int:
     def cost(columns: int) -> float:
         shape = columns * aspect / math.ceil(count / columns)
         empty = (-count % columns) / columns
-        return abs(math.log(shape / _USUAL_ASPECT)) + (empty and _RAGGED_COST + empty)
+        return abs(math.log(shape / USUAL_ASPECT)) + (empty and _RAGGED_COST + empty)
 
     return min(range(1, count + 1), key=cost)

@@ -16,8 +16,9 @@ from exhibit.core.units import Colour
 from exhibit.finish.layouts.mount import Box, Label, Plan
 from exhibit.finish.lettering import LEADING, Lettering, words_in
 
+USUAL_ASPECT = 1.6  # between a screen and a sheet of paper
 _LEAST_TYPE, _GREATEST_TYPE = 0.036, 0.14  # of a picture's height
-_LEGIBLE_TYPE = 0.012  # of the whole layout's longer side
+_LEGIBLE_TYPE = 0.012  # of the width of a screen that holds the whole layout
 _LABEL_GAP = 0.5  # of the type's size, above and below a label
 
 
@@ -65,7 +66,8 @@ class Layout(Operator):
 
     def plan(self, cells: Sequence[Cell], lettering: Lettering) -> Plan:
         bare = self.places(cells, 0)
-        type_size = min(max(_LEGIBLE_TYPE * max(_around(bare)[2:]), _LEAST_TYPE), _GREATEST_TYPE)
+        screen = max(_around(bare).width, USUAL_ASPECT * _around(bare).height)
+        type_size = min(max(_LEGIBLE_TYPE * screen, _LEAST_TYPE), _GREATEST_TYPE)
         pairs = list(zip(cells, bare, strict=True))
         for cell, box in pairs:
             if ems := max(map(lettering.ems, words_in(cell.label)), default=0):
