@@ -14,13 +14,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from docs.pictures.saving import PORTRAITS, save
 from exhibit.finish.lettering import Lettering
 from exhibit.stage.explorer.layout import Layout
 from exhibit.stage.slides import Screen
 from tests.explored import drag, point_in
 from tests.gallery import Gallery, gallery, until
 
-PICTURE = Path(__file__).parents[2] / "media" / "explorer.jpg"
 SIZE = 1280, 720
 PAST_STRIPS = 204  # pixels
 STILL = 5  # seconds without a change, after which a picture counts as finished
@@ -70,7 +70,7 @@ def main(data: str, folder: str | None = None) -> None:
     for name, screenshot in screenshots(Path(data)):
         if name == "smile":
             # Without the strips: the manual shows composites, and no single person.
-            screenshot.crop((PAST_STRIPS, 0, *SIZE)).save(PICTURE, quality=82, optimize=True)
+            save(screenshot.crop((PAST_STRIPS, 0, *SIZE)), "explorer", PORTRAITS)
         if folder:
             screenshot.save(Path(folder, f"{name}.png"))
 
