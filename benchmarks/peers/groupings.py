@@ -50,16 +50,16 @@ def tree(task: Task) -> None:
 
 
 def tour(task: Task) -> None:
-    """From each image to the nearest that is left, in 24 windows that overlap."""
+    """From each image to the nearest that is left, in up to 24 windows that overlap."""
     images = list(task.each(cv2.imread))
     rows, order = thumbnails(images), [0]
     apart = (rows**2).sum(axis=1) - 2 * rows @ rows.T
     for _ in images[1:]:
         apart[:, order[-1]] = np.inf
         order.append(apart[order[-1]].argmin())
-    parts = np.array_split(order, 24)
+    parts = np.array_split(order, min(24, len(order)))
     means = list(threads.map(lambda part: mean_of(images[n] for n in part), parts))
-    save(task, *((means[n - 2] + means[n - 1] + means[n]) / 3 for n in range(24)))
+    save(task, *((means[n - 2] + means[n - 1] + means[n]) / 3 for n in range(len(means))))
 
 
 def buildup(task: Task) -> None:
