@@ -12,6 +12,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from exhibit import Mistake, load_show
 from exhibit.core import limits
 from tests import outsize
 
@@ -110,6 +111,8 @@ SHOWS = {
     "2 MB": "#" * (limits.MAX_SHOW_BYTES + 1),
     "30": "[" * 500_000 + "]" * 500_000,
     "200,000 values": LAUGHS,
+}
+VALUES = {
     "200,000 values or 2 MB": f"title: &a {'x' * 9000}\nlanguages: [{'*a, ' * 100_000}]",
     "10,000 characters": SERIES + f"display: {{hours: {'1 ' * 500_000}}}",
     "2,000 entries": SERIES + f"playlist: [{'a, ' * (limits.MAX_WORKS + 1)}]",
@@ -121,6 +124,13 @@ def test_show_files(tmp_path, limit):
     (tmp_path / "show.yaml").write_text(SHOWS[limit])
     told = refusal(tmp_path, "render", "show.yaml", "-o", "out")
     assert re.match(rf"show\.yaml:.* limit of {limit}", told)
+
+
+@pytest.mark.parametrize("limit", VALUES)
+def test_values_in_a_show_file(tmp_path, limit):
+    (tmp_path / "show.yaml").write_text(VALUES[limit])
+    with pytest.raises(Mistake, match=rf"show\.yaml:2: .*limit of {limit}"):
+        load_show(tmp_path / "show.yaml")
 
 
 def test_a_canvas(tmp_path):

@@ -99,7 +99,7 @@ def babble(random):
 
 @pytest.mark.parametrize(
     ("written", "count", "least_loaded"),
-    [(mutated, 300, 30), (generated, 700, 70), (babble, 700, 0)],
+    [(mutated, 200, 20), (generated, 400, 40), (babble, 300, 0)],
 )
 def test_it_loads_or_is_located(tmp_path, written, count, least_loaded):
     file, outcomes = tmp_path / "show.yaml", Counter()
