@@ -15,7 +15,7 @@ from exhibit.align.annotations.reading import named_path
 from exhibit.align.fit import Fit
 from exhibit.align.framing import framed, pixel_height
 from exhibit.core.errors import Unusable
-from exhibit.core.geometry import Array, moved, scale, similarity
+from exhibit.core.geometry import Array, affine, moved, scale, similarity
 from exhibit.core.pixels import Source
 from exhibit.core.placement import Placement, Spline
 from exhibit.core.units import Size
@@ -115,9 +115,8 @@ class Points(Aligner):
         if _radius(moved(matrix, points)) < _radius(targets) / 2:
             raise Unusable("the points do not correspond to the others'. Are they in order?")
         if self.warp == "affine" and not _in_line(points) and not _in_line(targets):
-            terms = np.linalg.lstsq(np.column_stack([points, np.ones(len(points))]), targets)[0]
-            if np.linalg.det(terms[:2]) > 0:
-                matrix = np.vstack([terms.T, [0, 0, 1]])
+            stretched = affine(points, targets)
+            matrix = stretched if np.linalg.det(stretched) > 0 else matrix
         matrix = scale(1 / reference.aspect, 1) @ matrix
         if not reference.shape:
             return Placement(matrix)

@@ -14,8 +14,6 @@ from exhibit.core.pixels import Raster, Source, as_grey, as_rgb, size_of
 from exhibit.core.placement import Placement
 from exhibit.core.units import Size
 
-__all__ = ["Grid", "Layer", "draw", "magnification", "remapped"]
-
 CROP_MARGIN = 8  # pixels, beyond the reach of every filter used here
 ENLARGE_ABOVE = 1.25  # past this magnification, bilinear sampling alone looks soft
 # OpenCV's warps read under 32,767 pixels a side. A source may be doubled first, and a region may
@@ -96,12 +94,14 @@ def _carried(matrix: Array, nodes: Array) -> Array:
 
 
 def _in_halves(source: Source, placement: Placement, region: Region) -> Layer:
-    axis, start, length = (1, "x", "width") if region.width > region.height else (0, "y", "height")
-    first, whole = getattr(region, start), getattr(region, length)
-    layers = [
-        draw(source, placement, replace(region, **{start: first + before, length: span}))
-        for before, span in [(0, whole // 2), (whole // 2, whole - whole // 2)]
-    ]
+    axis, half = int(region.width > region.height), max(region.size) // 2
+    if axis:
+        rest = replace(region, x=region.x + half, width=region.width - half)
+        halves = replace(region, width=half), rest
+    else:
+        rest = replace(region, y=region.y + half, height=region.height - half)
+        halves = replace(region, height=half), rest
+    layers = [draw(source, placement, each) for each in halves]
     pixels = np.concatenate([layer.pixels for layer in layers], axis)
     if all(layer.weight is None for layer in layers):
         return Layer(pixels)
@@ -116,7 +116,8 @@ def _evened(raster: Raster, encoded: bytes | None) -> Raster:
     """Paper turns white, and so does all that lies where the map of it is black."""
     if encoded is None:
         return raster
-    pixels, paper = raster.pixels, cv2.imdecode(np.frombuffer(encoded, np.uint8), -1)
+    pixels = raster.pixels
+    paper = cv2.imdecode(np.frombuffer(encoded, np.uint8), cv2.IMREAD_UNCHANGED)
     paper = as_grey(paper) if pixels.ndim == 2 else as_rgb(paper)
     if not paper.all():
         pixels = np.maximum(pixels, np.iinfo(pixels.dtype).max // 255)

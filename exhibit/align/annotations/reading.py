@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from exhibit.core.errors import Mistake
+from exhibit.core.files import read_text
 from exhibit.core.names import split_index
 from exhibit.core.numbers import number
-from exhibit.core.table import Row, Table, read_text
+from exhibit.core.table import Row, Table
 
 MAX_SIDECAR_BYTES = 10_000_000
 MAX_COORDINATE = 1e7

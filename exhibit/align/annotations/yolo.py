@@ -12,8 +12,8 @@ from exhibit.align.annotations.reading import (
     sidecar_places,
 )
 from exhibit.core.errors import Mistake, suggestion
+from exhibit.core.files import read_text
 from exhibit.core.names import folded
-from exhibit.core.table import read_text
 
 NAMES_DEPTH = 4  # folders searched upwards for class names, as from set/labels/train/part
 _NAME_LISTS = ("classes.txt", "*.names", "*.yaml", "*.yml")

@@ -12,10 +12,10 @@ from exhibit.align.aligner import Hints
 from exhibit.align.face.bend import Bender, features
 from exhibit.align.face.find import find_faces, in_reading_order
 from exhibit.align.face.framing import FRAMINGS, Frame, Framing, framed, usual_extent
-from exhibit.align.face.landmarks import Landmarks, affine, mean_face
+from exhibit.align.face.landmarks import Landmarks, mean_face
 from exhibit.align.face.people import BANDS, MEASURES, PeopleAligner, marked, measured, picked
 from exhibit.core.errors import Unusable
-from exhibit.core.geometry import Array, moved, similarity
+from exhibit.core.geometry import Array, affine, moved, similarity
 from exhibit.core.pixels import Source
 from exhibit.core.placement import Placement
 from exhibit.core.units import Size

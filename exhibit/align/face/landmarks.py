@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from exhibit.align.face import mesh
-from exhibit.core.geometry import Array, moved, similarity
+from exhibit.core.geometry import Array, affine, moved, similarity
 
 MEAN_FACE_FILE = Path(__file__).with_name("mean_face.csv")
 
@@ -45,12 +45,6 @@ def rigid_fit(shape: Array, points: Array) -> tuple[Array, float]:
 def _centroid(points: Array) -> Array:
     """As `mean(axis=0)`, which is many times slower on so narrow an array."""
     return np.ones(len(points)) @ points / len(points)
-
-
-def affine(triangle: Array, target: Array) -> Array:
-    """The matrix that carries three points exactly onto three others."""
-    start, end = (np.column_stack([points, np.ones(3)]) for points in (triangle, target))
-    return np.vstack([np.linalg.solve(start, end).T[:2], [0, 0, 1]])
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from exhibit.core.geometry import Array, corners, moved, rotation, shift, similarity
+from exhibit.core.geometry import Array, affine, corners, moved, rotation, shift, similarity
 from exhibit.core.units import Size
 
 Motion = Literal["auto", "shift", "rigid", "similarity", "affine", "perspective"]
@@ -28,21 +28,16 @@ def _rigid(points: Array, targets: Array) -> Array:
     return _shift(moved(turn, points), targets) @ turn
 
 
-def _affine(points: Array, targets: Array) -> Array:
-    terms = np.linalg.lstsq(np.column_stack([points, np.ones(len(points))]), targets)[0]
-    return np.vstack([terms.T, [0, 0, 1]])
-
-
 def _perspective(points: Array, targets: Array) -> Array:
     matrix = cv2.findHomography(points, targets)[0]
-    return _affine(points, targets) if matrix is None else matrix
+    return affine(points, targets) if matrix is None else matrix
 
 
 _FITS: dict[Motion, tuple[int, Callable[[Array, Array], Array]]] = {
     "shift": (2, _shift),
     "rigid": (3, _rigid),
     "similarity": (4, similarity),
-    "affine": (6, _affine),
+    "affine": (6, affine),
     "perspective": (8, _perspective),
 }
 
