@@ -90,6 +90,7 @@ class Contours(Picture):
         for level in np.log(levels(spectrum)):
             inside = (field > level + 1e-4).astype(np.uint8)
             far = sum(cv2.distanceTransform(each, cv2.DIST_L2, 0) for each in (inside, 1 - inside))
+            far = np.sqrt(np.rint(np.square(far)))  # with IPP, its last bits vary from call to call
             # The slope places a line to a fraction of a pixel, but says nothing far from it.
             near = np.clip(np.abs(field - level) / steepness, far - 1.2, far)
             depths.append(np.where(inside, near, -near).clip(-side, side) / side)

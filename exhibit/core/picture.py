@@ -68,8 +68,8 @@ class Plate(Picture):
         self._coverage = None if coverage is None else Plane(coverage, bend, is_mask=True)
 
     def draw(self, region: Region) -> Patch:
-        coverage = self._coverage.draw(region).clip(0, 1) if self._coverage else None
-        return Patch(as_rgb(self._colour.draw(region).clip(0, 1)), coverage)
+        coverage = _clipped(self._coverage.draw(region)) if self._coverage else None
+        return Patch(as_rgb(_clipped(self._colour.draw(region))), coverage)
 
 
 class Toned(Picture):
@@ -94,10 +94,14 @@ class Toned(Picture):
         patch = self.draw(source)
 
         def enlarged(values: Array) -> Array:
-            return stretched(values, source, region).clip(0, 1)
+            return _clipped(stretched(values, source, region))
 
         coverage = None if patch.coverage is None else enlarged(patch.coverage)
         return Patch(enlarged(patch.colour), coverage)
+
+
+def _clipped(drawn: Array) -> Array:
+    return drawn.clip(0, 1, out=drawn if drawn.flags.owndata else None)
 
 
 def filled(size: Size, colour: Sequence[float] | Array) -> Array:

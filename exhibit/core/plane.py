@@ -36,7 +36,7 @@ class Plane:
         self._reducing = threading.Lock()
 
     def draw(self, region: Region) -> Array:
-        """The result may be a view of the values, and may overshoot them a little.
+        """A view of the values, or else a new array, which may overshoot them a little.
 
         Only the part that the region reaches is read, as the values may lie on disk.
         """
@@ -121,10 +121,11 @@ def _blocks(length: int, new_length: int, start: int, count: int) -> list[tuple[
 def _resampled(values: Array, blocks: list[tuple[int, Array]], top: int) -> Array:
     """Along the rows, which begin at `top`. BLAS does this many times quicker than a remap."""
     rows = values.reshape(len(values), -1)
-    result = np.empty((sum(len(weights) for _, weights in blocks), rows.shape[1]), np.float32)
+    result = np.empty((sum(len(weights) for _, weights in blocks), *values.shape[1:]), np.float32)
+    into = result.reshape(len(result), -1)
     for at, (first, weights) in zip(range(0, len(result), _BLOCK), blocks, strict=True):
-        np.matmul(weights, rows[first - top :][: weights.shape[1]], out=result[at : at + _BLOCK])
-    return result.reshape(-1, *values.shape[1:])
+        np.matmul(weights, rows[first - top :][: weights.shape[1]], out=into[at : at + _BLOCK])
+    return result
 
 
 def _true_to_a_slope(positions: Array) -> Array:

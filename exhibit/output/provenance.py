@@ -12,6 +12,7 @@ import yaml
 
 from exhibit.core.fields import BUILT_IN_FIELDS
 from exhibit.core.options import plain
+from exhibit.core.units import hex_code
 from exhibit.show.model import Show
 from exhibit.show.printing import Print
 from exhibit.sources.formats.reader import XMP_NAMESPACE
@@ -51,7 +52,7 @@ def recipe(show: Show, composite: Composite, settings: Print) -> str:
     series = {name: _private(written["series"][name]) for name in show.series_of(composite.work)}
     printing = settings.model_dump(mode="json", exclude_defaults=True) | {"dpi": settings.dpi}
     if "paper" in printing:
-        printing["paper"] = "#" + bytes(round(255 * level) for level in settings.paper).hex()
+        printing["paper"] = hex_code(settings.paper)
     kept = _without(written, {"playlist", "series", "works", "print"})
     heading = {
         "version": version("exhibit-composites"),

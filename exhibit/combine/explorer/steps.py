@@ -16,10 +16,6 @@ MOST_OFFERS = 6
 MOST_MODES = 9
 
 
-def _code(colour: tuple[float, ...]) -> str:
-    return "#" + bytes(round(255 * level) for level in colour).hex()
-
-
 class Step(Operator):
     def written(self) -> dict[str, Any]:
         """In the notation of a show file."""
@@ -47,7 +43,9 @@ class Paint(Stroke):
 
     keyword = "colour"
 
-    colour: Annotated[units.Colour, PlainSerializer(_code)] = Field(description="The paint.")
+    colour: Annotated[units.Colour, PlainSerializer(units.hex_code)] = Field(
+        description="The paint."
+    )
 
 
 class Line(Stroke):
