@@ -82,6 +82,14 @@ def test_a_buildup_doubles_up_to_all(tmp_path):
     assert grouped(tmp_path, levels, {"buildup": "in-order"})["2"] == [0, 10]
 
 
+def test_groups_given_one_name_hold_each_image_once(tmp_path):
+    by = {"buildup": {"take": "in_order", "names": {1: "few", 2: "few"}, "sample": 2}}
+    assert sorted(grouped(tmp_path, [0, 10, 20], by)["few"]) == [0, 10]
+    assert "few" not in grouped(
+        tmp_path, [0, 10, 20], {"buildup": by["buildup"] | {"min_count": 3}}
+    )
+
+
 def test_clusters_are_numbered_from_the_largest(tmp_path):
     groups = grouped(tmp_path, [10, 12, 120, 122, 124, 250], {"clusters": 3})
     assert groups == {"1": [120, 122, 124], "2": [10, 12], "3": [250]}

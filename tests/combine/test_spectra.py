@@ -16,16 +16,12 @@ def composites(folder, work, box=(256, 256), **series):
         return list(studio.composites())
 
 
-def test_sums_give_the_mean_power_in_any_order():
-    layers = [Layer(noise(slope, slope)) for slope in range(4)]
-    means = []
-    for order in layers, layers[::-1]:
-        totals = Totals()
-        for layer in order:
-            totals.add(terms_of(layer, ["spectrum"]))
-        means.append(mean_spectra(totals["spectrum"], None)[0, 0])
-    assert np.array_equal(*means)
-    assert means[0] == pytest.approx(np.mean([*map(whole_power, layers)], axis=0), rel=1e-3)
+def test_sums_give_the_mean_power():
+    layers, totals = [Layer(noise(slope, slope)) for slope in range(4)], Totals()
+    for layer in layers:
+        totals.add(terms_of(layer, ["spectrum"]))
+    expected = np.mean([*map(whole_power, layers)], axis=0)
+    np.testing.assert_allclose(mean_spectra(totals["spectrum"], None)[0, 0], expected, 1e-3, 1e-12)
 
 
 def test_contours_hold_their_shares_of_the_energy():

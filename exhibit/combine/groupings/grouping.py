@@ -67,7 +67,9 @@ class Grouping(Operator):
         """`split`, with the options that all groupings share. Groups given one name become one."""
         named: dict[str, list[M]] = {}
         for label, group in self.split(model, members).items():
-            named.setdefault(self.named(label), []).extend(group)
+            if earlier := named.get(name := self.named(label)):  # which may overlap it
+                group = list({member.key: member for member in earlier + group}.values())
+            named[name] = group
         labels = self.ordered({label: len(group) for label, group in named.items()})
         return {
             label: sample_of(named[label], self.sample) if self.sample else named[label]
