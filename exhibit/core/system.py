@@ -103,7 +103,7 @@ def release_pages(mapping: mmap.mmap) -> None:
 
 
 def release_free_memory() -> None:
-    """glibc keeps what large arrays have freed, for each thread, until it is asked for it."""
+    """glibc keeps what large arrays have freed, until it is asked for it."""
     if _is_glibc():
         ctypes.CDLL(None).malloc_trim(0)
 

@@ -72,7 +72,7 @@ def approve(
     data: str | os.PathLike[str] | None = None,
 ) -> list[str]:
     """Approves these files and visitors' codes, or with None all. Returns what still waits."""
-    show = show if isinstance(show, Show) else load_show(show)
+    show = load_show(show)
     folder = DataFolder.of(show.file, data)
     with Studio(show, data=folder) as studio:
         for name in (name for name, series in show.series.items() if series.approve):

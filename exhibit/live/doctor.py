@@ -41,7 +41,7 @@ def doctor(
     show: Show | str | os.PathLike[str] | None = None, *, data: str | os.PathLike[str] | None = None
 ) -> Iterator[Finding]:
     """Without a show, checks the screen and the disk, and lists the cameras."""
-    show = show if show is None or isinstance(show, Show) else load_show(show)
+    show = None if show is None else load_show(show)
     yield _screen(show.display.screen if show else 1)
     folder = DataFolder.of(show.file if show else None, data)
     yield _disk(folder.path)

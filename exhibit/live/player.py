@@ -36,7 +36,7 @@ def play(
 
     With no screen it raises `NoScreen`, unless `unseen_will_do` and SDL_VIDEODRIVER asks for that.
     """
-    show = show if isinstance(show, Show) else load_show(show)
+    show = load_show(show)
     size, seconds = size_and_seconds(window, duration)
     folder = DataFolder.of(show.file, data)
     check_playable(show, folder)

@@ -25,6 +25,10 @@ log = logging.getLogger("exhibit")
 
 _BACK_OFF = (0, 1, 2, 5, 15, 30)  # seconds before each restart in a row
 _RECOVERED = 20  # seconds of life after which a child has a clean record
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",  # or glibc keeps, for each thread, the most that it ever needed
+}
 
 
 @dataclass(frozen=True)
@@ -141,7 +145,7 @@ class Child:
 
     def _start(self, now: float) -> None:
         serving = f"import {__name__} as p; p.serve('{self._name}')"
-        self._process = system.start_worker(["-c", serving], {"OPENBLAS_NUM_THREADS": "1"})
+        self._process = system.start_worker(["-c", serving], _ENVIRONMENT)
         assert self._process.stdin and self._process.stdout
         self._link = Link(self._process.stdout, self._process.stdin, lambda: None)
         self._link.send((self._arguments(), self._suspects))

@@ -67,7 +67,7 @@ def status(
     progress: Progress | None = None,
 ) -> Status:
     """Asks the player if there is one, and otherwise takes stock of the folders."""
-    show = show if isinstance(show, Show) else load_show(show)
+    show = load_show(show)
     folder = DataFolder.of(show.file, data)
     if folder.is_playing():
         return _from_player(show, folder)

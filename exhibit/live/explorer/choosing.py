@@ -19,7 +19,7 @@ def chosen(
     if isinstance(source, Show) or Path(source).suffix.lower() in (".yaml", ".yml"):
         if align:
             raise Mistake("a show says how its series are aligned. Leave out --align")
-        show = source if isinstance(source, Show) else load_show(source)
+        show = load_show(source)
         name = _series_named(show, series)
         return show, Destination((show.file or Path(f"{name}.yaml")).absolute(), name)
     name = series or root_of(Path(source)).resolve().stem or "images"

@@ -143,7 +143,7 @@ def _opened(
     must_exist: bool = True,
     may_lack_visitors: bool = False,
 ) -> tuple[Show, DataFolder, list[str]]:
-    show = show if isinstance(show, Show) else load_show(show)
+    show = load_show(show)
     folder = DataFolder.of(show.file, data)
     names = [name for name, series in show.series.items() if series.has_visitors]
     if not names and not (may_lack_visitors and stored_series(folder)):
