@@ -2,12 +2,12 @@
 
 from .core.errors import ExhibitError as ExhibitError
 from .core.errors import Mistake as Mistake
-from .curate.arrays import prototypes as prototypes
 from .curate.checking import check as check
 from .curate.drafting import new as new
 from .curate.drafting import show_of as show_of
 from .curate.packing import pack as pack
 from .curate.proof import proof as proof
+from .curate.prototypes import prototypes as prototypes
 from .live.demo import demo as demo
 from .live.desk import approve as approve
 from .live.doctor import doctor as doctor

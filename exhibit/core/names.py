@@ -10,6 +10,8 @@ from pathlib import Path
 _INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
 _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
+_WINDOWS_DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)", re.IGNORECASE)
+
 
 def folded(text: str) -> str:
     """Text without its letter case, stray spaces, or macOS's way of storing accents."""
@@ -34,7 +36,10 @@ def natural(text: str) -> str:
 def safe_name(text: str) -> str:
     """The text as part of a file's name, on any system."""
     composed = unicodedata.normalize("NFC", text)
-    return re.sub(r"[^\w.+-]+|\.\.+", "-", composed).strip("-.")[:60]
+    # Many scripts write their vowels as marks, which `\w` does not match.
+    marks = "".join({each for each in composed if unicodedata.category(each).startswith("M")})
+    name = re.sub(rf"[^\w{marks}.+-]+|\.\.+", "-", composed).strip("-.")[:60]
+    return _WINDOWS_DEVICE.sub(r"\g<0>_", name)
 
 
 def split_index(written: str) -> tuple[str, int | None]:

@@ -27,7 +27,7 @@ def completed(show: Show) -> Show:
         # A copy stand or a timed camera saves into a folder named after its series.
         name: each
         if each.images or each.has_visitors
-        else each.model_copy(update={"images": (Path(safe_name(name) or "camera"),)})
+        else each.model_copy(update={"images": (Path(safe_name(name)),)})
         for name, each in show.series.items()
     }
     playlist = tuple(

@@ -12,6 +12,7 @@ from exhibit.combine.groupings import GROUPINGS
 from exhibit.core.errors import Mistake, suggestion
 from exhibit.core.fields import BUILT_IN_FIELDS
 from exhibit.core.files import missing
+from exhibit.core.names import folded, safe_name
 from exhibit.core.table import read_columns
 from exhibit.measure.scene import SCENE_BANDS
 from exhibit.show.defaults import completed
@@ -42,6 +43,7 @@ def make_show(given: Any, file: Path | None = None, document: Node | None = None
     show._file, show._document, show._written = file, document, given
     show = completed(show)
     raise_any(show.located, _unknown_names(show))
+    raise_any(show.located, _cameras_without_folders(show))
     return show
 
 
@@ -88,6 +90,16 @@ def _unknown_names(show: Show) -> Problems:
         elif entry.work not in show.works:
             advice = suggestion(entry.work, show.works)
             yield ("playlist", position), f"there is no work '{entry.work}'. {advice}"
+
+
+def _cameras_without_folders(show: Show) -> Problems:
+    """What a camera takes is kept in a folder named after its series."""
+    owners: dict[str, str] = {}
+    for name in show.cameras:
+        if not (folder := folded(safe_name(name))):
+            yield ("series", name), f"'{name}' has a camera, so its name needs a letter or a digit"
+        elif (owner := owners.setdefault(folder, name)) != name:
+            yield ("series", name), f"'{name}' and '{owner}' would share a folder. Rename one"
 
 
 def paths_named(show: Show) -> Iterator[tuple[Location, Path]]:

@@ -16,6 +16,7 @@ from exhibit.core.placement import Placement
 from exhibit.core.units import fitted
 from exhibit.measure.likeness import Likeness
 from exhibit.show.model import Series
+from exhibit.sources.formats.reader import DAMAGED
 from exhibit.store.cache import fingerprint
 from exhibit.studio.examining import Examiner, Found, Places
 from exhibit.studio.item import Item, Placed
@@ -113,7 +114,8 @@ class Aligning:
         for item, (found, places) in zip(items, results, strict=True):
             if found:
                 self._keep(item, found)
-            self._workshop.cache.keep(self._key(item, frame), places)
+            if places != DAMAGED:
+                self._workshop.cache.keep(self._key(item, frame), places)
             yield item, self._noted(item, places)
 
     def _frame(self, things: list[Any]) -> Frame:
@@ -146,7 +148,8 @@ class Aligning:
         return self._found.get(item.key) or self._workshop.cache.recall(key)
 
     def _keep(self, item: Item, found: Found) -> None:
-        if self._aligner.reads_pixels:
+        # A decoder that is short of memory may say the same, so damage is never remembered.
+        if self._aligner.reads_pixels and found != DAMAGED:
             self._workshop.cache.keep(("found", self._identity, item.key), found)
 
     def _key(self, item: Item, frame: Frame) -> tuple[object, ...]:

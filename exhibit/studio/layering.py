@@ -223,7 +223,7 @@ class Layering:
 
     def _is_read_again(self) -> bool:
         methods = (work.method for work in self._brief.works.values())
-        return any(method.needs_members and not method.rereads for method in methods)
+        return any(m.needs_members and not (m.rereads or m.reads_few) for m in methods)
 
     def _fits_on_shelf(self) -> bool:
         brief = self._brief

@@ -48,9 +48,7 @@ class Reading:
             self._keep(item, image)
 
     def _keep(self, item: Item, image: ImageFile) -> None:
-        decoded = image.decoded.items()
-        image.decoded = {n: raster for n, raster in decoded if raster.pixels.nbytes <= _KEPT_EACH}
-        size = sum(raster.pixels.nbytes for raster in image.decoded.values())
+        size = image.shed(_KEPT_EACH)
         with self._lock:
             if size and self._bytes + size <= KEPT_BYTES:
                 self._kept[item.key] = image, size

@@ -3,6 +3,7 @@
 import itertools
 import tempfile
 import threading
+from collections import Counter
 from pathlib import Path
 
 import cv2
@@ -153,3 +154,16 @@ def test_a_full_disk_is_told_in_words(tmp_path, monkeypatch):
         monkeypatch.setattr("exhibit.studio.scratch._nameless_file", lambda: full)
         with pytest.raises(ExhibitError, match=r"No space left.*EXHIBIT_CACHE"):
             composites(folder_of(IMAGES, tmp_path), method="median")
+
+
+@pytest.mark.parametrize("kept", [10**9, 0])
+def test_works_that_are_grouped_last_read_no_image_again(tmp_path, monkeypatch, kept):
+    """With no room for what was decoded, its layer is shelved as soon as it is aligned."""
+    for number, pixels in enumerate(scenes(40, (640, 480), seed=kept)):
+        save(tmp_path / f"{number}.jpg", pixels)
+    reads, read = Counter(), Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", lambda file: reads.update([file]) or read(file))
+    monkeypatch.setattr("exhibit.studio.layering.KEPT_BYTES", kept)
+    with Studio(show_of(tmp_path, WORKS, align="page"), (160, 120)) as studio:
+        assert {each.work for each in studio.composites()} == set(WORKS)
+    assert {reads[file] for file in tmp_path.iterdir()} == {1}

@@ -10,6 +10,7 @@ from typing import cast
 
 from exhibit.core.errors import ExhibitError, Unusable
 from exhibit.core.pixels import Raster, Source
+from exhibit.sources.formats import jpeg
 from exhibit.sources.formats.reader import DAMAGED, Header, Reader, check_size
 
 IMAGE_NAME = re.compile(
@@ -67,6 +68,14 @@ class ImageFile(Source):
     def __init__(self, path: Path, header: Header) -> None:
         self.path, self.header, self.size = path, header, header.size
         self.decoded: dict[int, Raster] = {}
+        self._encoded = b""
+        """Of a JPEG, which is decoded anew for each scale."""
+
+    def shed(self, most: int) -> int:
+        """Lets go of each thing that takes more bytes than this. Returns the bytes still held."""
+        self.decoded = {n: each for n, each in self.decoded.items() if each.pixels.nbytes <= most}
+        self._encoded = self._encoded if len(self._encoded) <= most else b""
+        return len(self._encoded) + sum(each.pixels.nbytes for each in self.decoded.values())
 
     def halvings(self, count: int) -> Raster:
         return self._stored(count).oriented(self.header.orientation, self.header.stored_size)
@@ -82,6 +91,9 @@ class ImageFile(Source):
 
     def _decode(self, halvings: int) -> Raster:
         with _damage_explained():
+            if self.header.reader == "jpeg":
+                self._encoded = self._encoded or self.path.read_bytes()
+                return jpeg.decode(self.path, self.header, halvings, self._encoded)
             return _reader(self.header.reader).decode(self.path, self.header, halvings)
 
 

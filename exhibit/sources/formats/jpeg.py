@@ -71,8 +71,9 @@ def _profile(data: bytes) -> bytes:
     return b"".join(piece[2:] for piece in pieces)
 
 
-def decode(path: Path, header: Header, halvings: int) -> Raster:
-    data, step = path.read_bytes(), 2**halvings
+def decode(path: Path, header: Header, halvings: int, data: bytes) -> Raster:
+    """`data` is the file's content."""
+    step = 2**halvings
     width, height = (-(-side // step) for side in header.stored_size)
     try:
         grey = simplejpeg.decode_jpeg_header(data)[2] == "Gray"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from exhibit.core.errors import Mistake
-from exhibit.curate.arrays import prototypes
+from exhibit.curate.prototypes import prototypes
 from tests.curate.desk import cloud, clouds, show_file
 
 SHOW = 'series: {a: p}\nworks: {"../modes": {by: folder, method: median, finish: equalize}}'
