@@ -16,7 +16,8 @@ from exhibit.core.options import ONE_OR_MANY, Options
 from exhibit.core.text import Words
 from exhibit.curate.keys import FAMILIES, Chapter, keys_of, summary, unwrapped
 from exhibit.show.hours import Hours
-from exhibit.show.model import Override, Show, Step
+from exhibit.show.model import Show
+from exhibit.show.series import Override, Step
 
 SCHEMA_FILE = "exhibit.schema.json"
 SCHEMA_TITLE = "An exhibit show file"

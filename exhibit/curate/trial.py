@@ -15,9 +15,9 @@ from exhibit.core.units import fitted
 from exhibit.output.stills import SHARP_AT_ARMS_LENGTH, Still
 from exhibit.show.model import Show
 from exhibit.store.data import DataFolder
+from exhibit.studio.catalogue.item import Member
 from exhibit.studio.collection import Collection
 from exhibit.studio.darkroom import Composite
-from exhibit.studio.item import Member
 from exhibit.studio.studio import Studio
 from exhibit.studio.workshop import Progress
 

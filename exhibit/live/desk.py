@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -46,7 +45,7 @@ class Desk:
             return Reply(str(error))
 
     def _remove(self, code: str | None) -> Reply:
-        if any(book.forget(code, datetime.now()) for book in self._guestbooks.values()):
+        if any(book.forget(code) for book in self._guestbooks.values()):
             return Reply("The visitor is removed" if code else "The latest visitor is removed")
         return Reply("No visitor's picture is kept" + (" under that code" if code else ""))
 

@@ -18,8 +18,9 @@ from exhibit.measure.scene import SCENE_BANDS
 from exhibit.show.defaults import completed
 from exhibit.show.document import Node, load_document, located
 from exhibit.show.mistakes import Location, Problems, problems_in, raise_any
-from exhibit.show.model import Sample, Series, Show, Work
+from exhibit.show.model import Show, Work
 from exhibit.show.printing import Print
+from exhibit.show.series import Sample, Series
 from exhibit.sources.folders import root_of
 from exhibit.sources.name_pattern import NamePattern
 from exhibit.sources.samples import SAMPLE_FIELDS

@@ -59,7 +59,7 @@ def held_files(collection: "Collection", data: DataFolder) -> list[Held]:
 
 def held_visitors(guestbook: "Guestbook", series: str) -> list[Held]:
     def decide(code: str, approved: bool) -> bool:
-        return (guestbook.approve if approved else guestbook.forget)(code, datetime.now())
+        return guestbook.approve(code, datetime.now()) if approved else guestbook.forget(code)
 
     return [
         Held(

@@ -15,7 +15,7 @@ from exhibit.finish.layouts.mount import Mount
 from exhibit.finish.layouts.row import Row
 from exhibit.show.captions import filled
 from exhibit.show.model import Show
-from exhibit.studio.canvas import NATURAL_LAYOUT_SIDE, panel_sides
+from exhibit.studio.collection.canvas import NATURAL_LAYOUT_SIDE, panel_sides
 from exhibit.studio.supply import Standing
 
 _MANY = 12  # more pictures than this in one layout are each held no larger than they will appear

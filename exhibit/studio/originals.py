@@ -17,9 +17,9 @@ from exhibit.core.units import Size, fitted
 from exhibit.show.model import Show
 from exhibit.store.cache import cache_folder, fingerprint
 from exhibit.store.files import replacing
+from exhibit.studio.catalogue.reading import Reading
 from exhibit.studio.collection import Collection
-from exhibit.studio.contact_sheets import gathered, kept_sheet, sheet_version
-from exhibit.studio.reading import Reading
+from exhibit.studio.collection.contact_sheets import gathered, kept_sheet, sheet_version
 from exhibit.studio.studio import Studio
 
 _HELD_BYTES = 500_000_000  # of layers, so that the next view need not decode them again

@@ -14,8 +14,8 @@ from exhibit.core.placement import Placement
 from exhibit.measure.scene import view_of
 from exhibit.show.loading import check_sources, make_show
 from exhibit.studio.catalogue import Catalogue
-from exhibit.studio.item import Item, Member, Placed
-from exhibit.studio.reading import Reading
+from exhibit.studio.catalogue.item import Item, Member, Placed
+from exhibit.studio.catalogue.reading import Reading
 from exhibit.studio.report import Input, Report
 from exhibit.studio.workshop import Workshop
 

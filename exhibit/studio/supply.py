@@ -9,7 +9,7 @@ from typing import Protocol
 from exhibit.combine.group import Group
 from exhibit.core.units import Size
 from exhibit.sources.folders import IsWhole
-from exhibit.studio.item import Member
+from exhibit.studio.catalogue.item import Member
 from exhibit.studio.report import Input
 
 

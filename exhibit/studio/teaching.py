@@ -19,7 +19,7 @@ from exhibit.core.table import read_table
 from exhibit.learn.features import Scenes
 from exhibit.learn.lessons import Lesson, learn_categories, learn_context, learn_number
 from exhibit.measure.scene import description
-from exhibit.studio.item import Item
+from exhibit.studio.catalogue.item import Item
 from exhibit.studio.study import Study
 from exhibit.studio.workshop import Workshop
 

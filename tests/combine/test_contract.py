@@ -8,7 +8,7 @@ from exhibit import Studio
 from exhibit.combine import bands
 from exhibit.combine.groupings import GROUPINGS
 from exhibit.combine.methods import METHODS, median, unique
-from exhibit.studio import scratch
+from exhibit.studio.workshop import scratch
 from tests.combine.layered import composites, folder_of, noise, scenes, show_of
 from tests.regions import check_regions
 
@@ -109,7 +109,7 @@ def test_it_repeats_and_bands_on_scratch_change_nothing(tmp_path, work, monkeypa
     monkeypatch.setattr(bands, "BAND_PIXELS", 9000)
     monkeypatch.setattr(unique, "_BAND_PIXELS", 9000)
     monkeypatch.setattr(median, "_BLOCK_BYTES", 100_000)
-    monkeypatch.setattr("exhibit.studio.tallies.MOST_COPIED_BYTES", 0)
+    monkeypatch.setattr("exhibit.studio.collection.tallies.MOST_COPIED_BYTES", 0)
     monkeypatch.setattr(scratch, "MEMORY_FOR_CANVASES", 0)
     assert np.abs(whole - colours(folder, work)).max() < 0.002
 

@@ -185,7 +185,7 @@ def test_a_print_can_be_interrupted_while_it_is_compressed(
 @pytest.mark.parametrize("format", ["png", "jpg"])
 def test_pixels_that_wait_on_scratch_give_the_same_file(images, tmp_path, monkeypatch, format):
     exhibit.average(images, tmp_path / f"held.{format}", size="80x100")
-    monkeypatch.setattr("exhibit.studio.scratch.MEMORY_FOR_CANVASES", 0)
+    monkeypatch.setattr("exhibit.studio.workshop.scratch.MEMORY_FOR_CANVASES", 0)
     exhibit.average(images, tmp_path / f"paged.{format}", size="80x100")
     assert (tmp_path / f"held.{format}").read_bytes() == (tmp_path / f"paged.{format}").read_bytes()
 

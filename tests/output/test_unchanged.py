@@ -6,7 +6,7 @@ import pytest
 
 import exhibit
 from exhibit.output.stills import Still
-from exhibit.studio.saved_sums import FEWEST_SAVED
+from exhibit.studio.collection.saved_sums import FEWEST_SAVED
 from tests.combine.layered import folder_of, save, scenes
 
 COUNT = 2 * FEWEST_SAVED

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from exhibit import Studio
-from exhibit.studio.canvas import MOST_PIXELS, working_canvas
+from exhibit.studio.collection.canvas import MOST_PIXELS, working_canvas
 from tests.combine.layered import noise, save, scenes, show_of
 
 PRINT = (11811, 14764)

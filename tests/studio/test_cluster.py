@@ -12,8 +12,8 @@ from distributed import Client, LocalCluster
 import exhibit
 from exhibit.store.data import DataFolder
 from exhibit.store.samples import sample_folder
-from exhibit.studio import cluster as clustering
-from exhibit.studio.cluster import Cluster
+from exhibit.studio.workshop import cluster as clustering
+from exhibit.studio.workshop.cluster import Cluster
 from tests.combine.layered import folder_of, save, scenes, show_of, with_holes
 
 QUIET = {"dashboard_address": "127.0.0.1:0", "silence_logs": 50}

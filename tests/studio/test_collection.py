@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from exhibit import Studio
 from exhibit.combine.methods.median import Median
 from exhibit.core.errors import ExhibitError
-from exhibit.studio import tallies
+from exhibit.studio.collection import tallies
 from tests.combine.layered import composites, folder_of, picture, save, scenes, show_of
 
 IMAGES = scenes(14, (24, 16))
@@ -151,7 +151,7 @@ def test_a_slow_picture_is_made_only_a_few_times_while_loading(tmp_path, monkeyp
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_a_full_disk_is_told_in_words(tmp_path, monkeypatch):
     with Path("/dev/full").open("r+b", buffering=0) as full:
-        monkeypatch.setattr("exhibit.studio.scratch._nameless_file", lambda: full)
+        monkeypatch.setattr("exhibit.studio.workshop.scratch._nameless_file", lambda: full)
         with pytest.raises(ExhibitError, match=r"No space left.*EXHIBIT_CACHE"):
             composites(folder_of(IMAGES, tmp_path), method="median")
 
@@ -163,7 +163,7 @@ def test_works_that_are_grouped_last_read_no_image_again(tmp_path, monkeypatch, 
         save(tmp_path / f"{number}.jpg", pixels)
     reads, read = Counter(), Path.read_bytes
     monkeypatch.setattr(Path, "read_bytes", lambda file: reads.update([file]) or read(file))
-    monkeypatch.setattr("exhibit.studio.layering.KEPT_BYTES", kept)
+    monkeypatch.setattr("exhibit.studio.collection.layering.KEPT_BYTES", kept)
     with Studio(show_of(tmp_path, WORKS, align="page"), (160, 120)) as studio:
         assert {each.work for each in studio.composites()} == set(WORKS)
     assert {reads[file] for file in tmp_path.iterdir()} == {1}

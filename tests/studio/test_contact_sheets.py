@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from exhibit.studio import contact_sheets
+from exhibit.studio.collection import contact_sheets
 from exhibit.studio.originals import last_sheet
 from tests.explored import scene, sheet_of, studio_of, write_scenes
 

@@ -2,7 +2,7 @@ import numpy as np
 
 from exhibit.combine.bands import release
 from exhibit.core.draw import Layer
-from exhibit.studio import scratch
+from exhibit.studio.workshop import scratch
 from tests.combine.layered import noise
 
 

@@ -22,9 +22,9 @@ from exhibit.core.picture import Patch, dithered
 from exhibit.core.pixels import as_rgb, eight_bit, size_of
 from exhibit.core.units import Size, fitted
 from exhibit.studio.catalogue import LEFT_OUT
+from exhibit.studio.catalogue.item import Item, Member
+from exhibit.studio.catalogue.reading import Reading
 from exhibit.studio.collection import Collection
-from exhibit.studio.item import Item, Member
-from exhibit.studio.reading import Reading
 from exhibit.studio.workshop import Workshop
 
 GROUND = (0.91, 0.9, 0.87)  # where no image reaches

@@ -197,7 +197,7 @@ class Portraits:
         return Taken(lambda part, size: self._mirrored(pixels, between(part), size), keep, reflect)
 
     def undo(self, code: str) -> bool:
-        return self._guestbook.forget(code, datetime.now())
+        return self._guestbook.forget(code)
 
 
 def _morph(seen: Array, end: Placement, face: Landmarks) -> Callable[[float], Placement]:

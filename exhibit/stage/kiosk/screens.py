@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from exhibit.show.kiosk import FOREVER
-from exhibit.show.model import Series
+from exhibit.show.series import Series
 from exhibit.show.wording import Wording, duration
 from exhibit.stage.kiosk import visit as timing
 from exhibit.stage.kiosk.messages import View

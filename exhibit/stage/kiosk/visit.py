@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from exhibit.show.kiosk import Question
-from exhibit.show.model import Series
+from exhibit.show.series import Series
 from exhibit.stage import controls
 from exhibit.stage.controls import Press
 from exhibit.stage.kiosk.messages import (

@@ -108,7 +108,7 @@ class Guestbook:
         else:
             self.canvas_in(register)
 
-    def forget(self, code: str | None, now: datetime) -> bool:
+    def forget(self, code: str | None) -> bool:
         """Erases the visitor with that code, or with None the latest. False once folded."""
         return erase(self.vault, code)
 

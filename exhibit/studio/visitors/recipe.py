@@ -12,7 +12,8 @@ from exhibit.combine.where import Span, Where
 from exhibit.core.errors import Mistake
 from exhibit.core.fields import DATE_FIELDS
 from exhibit.core.options import plain
-from exhibit.show.model import Series, Show, Work
+from exhibit.show.model import Show, Work
+from exhibit.show.series import Series
 
 EVERYONE = "{}"
 _WHY = "which visitors' sums cannot give, as their own pictures are erased"

@@ -65,7 +65,7 @@ class Kiosk:
             self.tickets[number] = self.book.join(pixels, placement, answers, self.now, str(number))
 
     def forget(self, number):
-        return self.book.forget(self.tickets[number].code, self.now)
+        return self.book.forget(self.tickets[number].code)
 
     def wait(self, **time):
         self.now += timedelta(**time)

@@ -30,7 +30,7 @@ def test_a_retry_counts_once_even_after_an_undo(tmp_path):
     ticket = kiosk.tickets[1]
     kiosk.join(1)
     assert (kiosk.tickets[1], ticket.number, kiosk.book.count()) == (ticket, 2, 2)
-    assert kiosk.book.forget(None, kiosk.now)
+    assert kiosk.book.forget(None)
     kiosk.join(1)
     assert kiosk.book.count() == 1
 
@@ -40,8 +40,8 @@ def test_a_code_may_be_typed_loosely(tmp_path):
     kiosk.join(0)
     code = kiosk.tickets[0].code
     assert not set(code) & set("0O1IL5S2Z8B6G")
-    assert not kiosk.book.forget("", kiosk.now)
-    assert kiosk.book.forget(f" {code[:3].lower()} - {code[3:]}\n", kiosk.now)
+    assert not kiosk.book.forget("")
+    assert kiosk.book.forget(f" {code[:3].lower()} - {code[3:]}\n")
     with pytest.raises(Vanished):
         kiosk.book.picture(code)
 

@@ -102,7 +102,7 @@ class Day:
 
     def forget_latest(self):
         kept = [each for each in self.model.people if each.is_kept]
-        assert self.kiosk.book.forget(None, self.kiosk.now) == bool(kept)
+        assert self.kiosk.book.forget(None) == bool(kept)
         if kept:
             self.model.people.remove(kept[-1])
 

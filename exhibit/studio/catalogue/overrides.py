@@ -5,7 +5,8 @@ from pathlib import Path
 
 from exhibit.core.errors import Mistake, suggestion
 from exhibit.core.names import FileNames, index_in
-from exhibit.show.model import Override, Show
+from exhibit.show.model import Show
+from exhibit.show.series import Override
 
 _SUGGESTED_FROM = 2000  # names: finding the nearest of more is slow
 _SUGGESTED_FOR = 20

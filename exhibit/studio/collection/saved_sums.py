@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from exhibit.core.geometry import Region
 from exhibit.store.bulk import keep_bulk, recall_bulk
 from exhibit.store.cache import Cache, code_version
-from exhibit.studio.aligning import Frame
-from exhibit.studio.summing import Part
+from exhibit.studio.collection.aligning import Frame
+from exhibit.studio.collection.summing import Part
 
 MAX_SAVED_BYTES = 300_000_000
 FEWEST_SAVED = 16  # members: fewer are drawn again about as quickly

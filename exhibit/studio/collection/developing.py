@@ -12,16 +12,16 @@ from exhibit.combine.explorer.sheet import ContactSheet
 from exhibit.core.draw import Layer
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Array
-from exhibit.studio.aligning import Frame
-from exhibit.studio.brief import Brief
-from exhibit.studio.contact_sheets import gathered
-from exhibit.studio.grouping import Name
-from exhibit.studio.item import Member
-from exhibit.studio.layering import Layering
-from exhibit.studio.scratch import Shelved
+from exhibit.studio.catalogue.item import Member
+from exhibit.studio.collection.aligning import Frame
+from exhibit.studio.collection.brief import Brief
+from exhibit.studio.collection.contact_sheets import gathered
+from exhibit.studio.collection.grouping import Name
+from exhibit.studio.collection.layering import Layering
+from exhibit.studio.collection.tallies import Tallies
 from exhibit.studio.supply import Standing
-from exhibit.studio.tallies import Tallies
 from exhibit.studio.workshop import Workshop
+from exhibit.studio.workshop.scratch import Shelved
 
 T = TypeVar("T")
 R = TypeVar("R")

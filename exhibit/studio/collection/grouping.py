@@ -8,11 +8,11 @@ from exhibit.combine.member import sample_of
 from exhibit.core.errors import Mistake
 from exhibit.core.limits import MAX_GROUPS
 from exhibit.show.model import Work
-from exhibit.studio.aligning import Frame
-from exhibit.studio.brief import Brief
-from exhibit.studio.item import Item, Member
-from exhibit.studio.sitters import Sitters
-from exhibit.studio.tallies import Wanted
+from exhibit.studio.catalogue.item import Item, Member
+from exhibit.studio.collection.aligning import Frame
+from exhibit.studio.collection.brief import Brief
+from exhibit.studio.collection.sitters import Sitters
+from exhibit.studio.collection.tallies import Wanted
 
 _VALUE = frozenset({"value"})
 

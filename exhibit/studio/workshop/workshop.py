@@ -11,13 +11,13 @@ import cv2
 from threadpoolctl import threadpool_limits
 
 from exhibit.core.units import Size
-from exhibit.show.model import Series
+from exhibit.show.series import Series
 from exhibit.store.cache import Cache
-from exhibit.studio.scratch import Scratch
-from exhibit.studio.workers import Workers
+from exhibit.studio.workshop.scratch import Scratch
+from exhibit.studio.workshop.workers import Workers
 
 if TYPE_CHECKING:
-    from exhibit.studio.cluster import Cluster
+    from exhibit.studio.workshop.cluster import Cluster
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -67,7 +67,7 @@ class Workshop(Workers):
         is_shared = not series.camera and all(isinstance(each, Path) for each in series.images)
         if self._address is None or not is_shared:
             return self
-        from exhibit.studio.cluster import Cluster
+        from exhibit.studio.workshop.cluster import Cluster
 
         self._cluster = self._cluster or Cluster(self._address)
         return self._cluster

@@ -7,16 +7,16 @@ from pathlib import Path
 from exhibit.core.errors import ExhibitError, Unusable, Vanished
 from exhibit.sources.folders import Folders, IsWhole, Listing, Stamp
 from exhibit.sources.survey import Record, survey
-from exhibit.studio.workers import Workers
 from exhibit.studio.workshop import Guard, Workshop
+from exhibit.studio.workshop.workers import Workers
 
 
-class Stock:
+class Records:
     def __init__(self, places: Sequence[Path], workshop: Workshop, workers: Workers) -> None:
         self._workers = workers
         self.folders, self._workshop = Folders(places), workshop
         self.listing = Listing()
-        self.records: dict[str, Record] = {}
+        self._by_file: dict[str, Record] = {}
         self.unsurveyed: list[str] = []
         self._retry: set[str] = set()
 
@@ -30,12 +30,14 @@ class Stock:
             elif file in before:
                 files[file] = before[file]
         self.listing = Listing(files, found.unreachable, found.origins, found.barren)
-        self.records = {file: self.records[file] for file in files if file in self.records}
+        self._by_file = {file: self._by_file[file] for file in files if file in self._by_file}
         self._retry &= files.keys()
         stale = [
             file
             for file, stamp in files.items()
-            if file in self._retry or file not in self.records or self.records[file].stamp != stamp
+            if file in self._retry
+            or file not in self._by_file
+            or self._by_file[file].stamp != stamp
         ]
         self.unsurveyed = sorted(stale, key=before.__contains__)  # newcomers go ahead of a backlog
         return files != before
@@ -45,14 +47,14 @@ class Stock:
         files, changed = self.unsurveyed[:limit], False
         for done, (file, record) in enumerate(self._records_of(files), 1):
             self._workshop.progress(what, done, len(files))
-            if record and record != self.records.get(file):
-                self.records[file], changed = record, True
+            if record and record != self._by_file.get(file):
+                self._by_file[file], changed = record, True
         del self.unsurveyed[: len(files)]
         return changed
 
     def surveyed(self) -> dict[str, Record]:
         """In natural order."""
-        return {file: self.records[file] for file in self.listing.files if file in self.records}
+        return {file: self._by_file[file] for file in self.listing.files if file in self._by_file}
 
     def _records_of(self, files: Sequence[str]) -> Iterator[tuple[str, Record | None]]:
         """None for a file that has gone."""

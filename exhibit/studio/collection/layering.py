@@ -10,16 +10,16 @@ from itertools import islice
 from exhibit.combine.group import Group
 from exhibit.core.geometry import Region
 from exhibit.core.units import Size, fitted
-from exhibit.studio.aligning import Frame
-from exhibit.studio.brief import Brief
-from exhibit.studio.canvas import NATURAL_SIDE, needed_canvas, working_canvas
 from exhibit.studio.catalogue import LEFT_OUT
-from exhibit.studio.grouping import Groups, keys_of
-from exhibit.studio.item import Item, Member, Placed
-from exhibit.studio.reading import KEPT_BYTES
-from exhibit.studio.saved_sums import SavedSums
+from exhibit.studio.catalogue.item import Item, Member, Placed
+from exhibit.studio.catalogue.reading import KEPT_BYTES
+from exhibit.studio.collection.aligning import Frame
+from exhibit.studio.collection.brief import Brief
+from exhibit.studio.collection.canvas import NATURAL_SIDE, needed_canvas, working_canvas
+from exhibit.studio.collection.grouping import Groups, keys_of
+from exhibit.studio.collection.saved_sums import SavedSums
+from exhibit.studio.collection.tallies import Tallies
 from exhibit.studio.supply import Standing
-from exhibit.studio.tallies import Tallies
 
 SPARE_SHELF_BYTES = 4_000_000_000  # of layers that are kept only to save reading an image again
 _ROUND_BYTES = 25_000_000  # of decoded images, for each worker

@@ -7,18 +7,19 @@ from pathlib import Path
 
 from exhibit.core.fields import Fields, Value, When, measured, value_of
 from exhibit.measure.scene import SCENE_BANDS
-from exhibit.show.model import Sample, Show
+from exhibit.show.model import Show
+from exhibit.show.series import Sample
 from exhibit.sources.folders import IsWhole, Listing
 from exhibit.sources.formats import VIDEO_NAME
 from exhibit.sources.metadata import Metadata
 from exhibit.sources.survey import Record
 from exhibit.store.cache import fingerprint
 from exhibit.store.samples import sample_folder
-from exhibit.studio.item import Item, Member
-from exhibit.studio.naming import Naming
-from exhibit.studio.remarks import Remarks
+from exhibit.studio.catalogue.item import Item, Member
+from exhibit.studio.catalogue.naming import Naming
+from exhibit.studio.catalogue.records import Records
+from exhibit.studio.catalogue.remarks import Remarks
 from exhibit.studio.report import NO_IMAGES
-from exhibit.studio.stock import Stock
 from exhibit.studio.workshop import Workshop
 
 LEFT_OUT = "left out by an override"
@@ -36,12 +37,12 @@ class Catalogue:
         table = series.metadata and show.path(series.metadata)
         if not table and isinstance(series.images[0], Sample):
             table = places[0] / "metadata.csv"
-        self._stock = Stock(places, workshop, workshop.workers_for(series))
-        self._naming = Naming(show, series, self._stock)
+        self._records = Records(places, workshop, workshop.workers_for(series))
+        self._naming = Naming(show, series, self._records)
         self.source = self._naming.source
         self._remarks = Remarks(show, name, table, self.source)
         self._changed = True
-        self.folders = self._stock.folders
+        self.folders = self._records.folders
         self.items: list[Item] = []
         """In natural order. A change makes a new list."""
         self.refused: list[tuple[str, int | None, str]] = []
@@ -54,19 +55,15 @@ class Catalogue:
 
     @property
     def listing(self) -> Listing:
-        return self._stock.listing
+        return self._records.listing
 
     @property
     def unsurveyed(self) -> list[str]:
-        return self._stock.unsurveyed
+        return self._records.unsurveyed
 
     @property
     def metadata(self) -> Metadata:
         return self._remarks.metadata
-
-    @property
-    def unmatched_overrides(self) -> list[str]:
-        return self._remarks.overrides.unmatched
 
     def watched(self) -> list[Path]:
         """The folders in which a change may matter."""
@@ -74,13 +71,13 @@ class Catalogue:
 
     def look(self, is_whole: IsWhole | None = None) -> None:
         """Lists the files again. One that is not yet whole waits for a later look."""
-        self._changed |= self._stock.look(is_whole)
+        self._changed |= self._records.look(is_whole)
         self._changed |= self._remarks.read(self.listing)
         self._changed |= any(self._may_join(each) != was for each, was in self._answers.items())
 
     def survey(self, limit: int | None = None) -> bool:
         """Takes stock of up to `limit` new files. True if anything changed."""
-        self._changed |= self._stock.survey(limit, f"Reading {self._name}")
+        self._changed |= self._records.survey(limit, f"Reading {self._name}")
         changed, self._changed = self._changed, False
         if changed:
             self._list_items()
@@ -90,7 +87,7 @@ class Catalogue:
         return not self.hold_unless or self.hold_unless(digest)
 
     def _list_items(self) -> None:
-        records = self._stock.surveyed()
+        records = self._records.surveyed()
         reasons = {file: why for file in records if (why := self._refusal(file, records[file]))}
         reasons |= self._duplicates({f: records[f].digest for f in records if f not in reasons})
         items, self.refused, self.held, self._answers = [], [], [], {}

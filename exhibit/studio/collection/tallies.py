@@ -12,12 +12,12 @@ from exhibit.combine.moments import Totals
 from exhibit.core.draw import Layer
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Region
-from exhibit.studio.aligning import Aligning
-from exhibit.studio.item import Member
-from exhibit.studio.scratch import MEMORY_FOR_CANVASES, Shelf
-from exhibit.studio.summing import Job, Part, Summer
-from exhibit.studio.workers import Workers
+from exhibit.studio.catalogue.item import Member
+from exhibit.studio.collection.aligning import Aligning
+from exhibit.studio.collection.summing import Job, Part, Summer
 from exhibit.studio.workshop import Workshop
+from exhibit.studio.workshop.scratch import MEMORY_FOR_CANVASES, Shelf
+from exhibit.studio.workshop.workers import Workers
 
 MOST_COPIED_BYTES = 150_000_000  # of the sums that one of this machine's workers adds into
 MOST_SHARED_BYTES = 1_000_000_000  # of the sums that a cluster merges

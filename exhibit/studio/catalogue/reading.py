@@ -10,7 +10,7 @@ from exhibit.core.pixels import Source, Turned
 from exhibit.sources.folders import Stamp
 from exhibit.sources.formats import ImageFile
 from exhibit.sources.survey import Record, digest_of
-from exhibit.studio.item import Item
+from exhibit.studio.catalogue.item import Item
 from exhibit.studio.workshop import Guard
 
 KEPT_BYTES = 400_000_000

@@ -5,13 +5,14 @@ from functools import cache
 from pathlib import Path
 
 from exhibit.core.fields import Value, value_of
-from exhibit.show.model import Sample, Series, Show
-from exhibit.studio.stock import Stock
+from exhibit.show.model import Show
+from exhibit.show.series import Sample, Series
+from exhibit.studio.catalogue.records import Records
 
 
 class Naming:
-    def __init__(self, show: Show, series: Series, stock: Stock) -> None:
-        self._show, self._series, self._stock = show, series, stock
+    def __init__(self, show: Show, series: Series, records: Records) -> None:
+        self._show, self._series, self._records = show, series, records
         self._written, self._below = cache(self._as_written), cache(self._below_root)
 
     def source(self, file: str) -> str:
@@ -24,7 +25,7 @@ class Naming:
         return self._below(file.rpartition(os.sep)[0], self._origin(file))
 
     def _origin(self, file: str) -> int:
-        return self._stock.listing.origins.get(file, 0)
+        return self._records.listing.origins.get(file, 0)
 
     def _as_written(self, folder: str, origin: int) -> str:
         place = self._series.images[origin]
@@ -37,7 +38,7 @@ class Naming:
         return "" if relative == "." else f"{relative}/"
 
     def _below_root(self, folder: str, origin: int) -> Value:
-        folders = self._stock.folders
+        folders = self._records.folders
         root = f"{folders.root(folders.places[origin])}{os.sep}"
         name = folder.removeprefix(root) if folder.startswith(root) else Path(folder).name
         return value_of("folder", name.replace(os.sep, "/"))

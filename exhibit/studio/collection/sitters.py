@@ -8,10 +8,10 @@ from exhibit.combine.where import Where, equals
 from exhibit.core.errors import Mistake, Unusable, suggestion
 from exhibit.core.fields import BUILT_IN_FIELDS
 from exhibit.core.names import split_index
-from exhibit.studio.aligning import Frame
-from exhibit.studio.brief import Brief
 from exhibit.studio.catalogue import Catalogue
-from exhibit.studio.item import Item, Member, Placed
+from exhibit.studio.catalogue.item import Item, Member, Placed
+from exhibit.studio.collection.aligning import Frame
+from exhibit.studio.collection.brief import Brief
 
 
 class Sitters:

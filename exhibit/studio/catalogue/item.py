@@ -14,7 +14,7 @@ from exhibit.core.geometry import Array, moved
 from exhibit.core.pixels import CLOCKWISE, orienting
 from exhibit.core.placement import Placement
 from exhibit.measure.likeness import Likeness
-from exhibit.show.model import Override
+from exhibit.show.series import Override
 from exhibit.sources.formats.reader import Header
 from exhibit.sources.survey import Record
 

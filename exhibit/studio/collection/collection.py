@@ -11,11 +11,11 @@ from exhibit.show.loading import fields_read
 from exhibit.show.model import Show
 from exhibit.sources.folders import IsWhole, Stamp
 from exhibit.store.cache import fingerprint
-from exhibit.studio.aligning import Aligning
-from exhibit.studio.brief import Brief
 from exhibit.studio.catalogue import Catalogue
-from exhibit.studio.developing import Developing
-from exhibit.studio.layering import Layering
+from exhibit.studio.collection.aligning import Aligning
+from exhibit.studio.collection.brief import Brief
+from exhibit.studio.collection.developing import Developing
+from exhibit.studio.collection.layering import Layering
 from exhibit.studio.report import NOT_SELECTED, Input
 from exhibit.studio.supply import Standing
 from exhibit.studio.workshop import Workshop

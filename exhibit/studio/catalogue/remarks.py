@@ -13,7 +13,7 @@ from exhibit.sources.folders import Listing, Stamp
 from exhibit.sources.metadata import Metadata
 from exhibit.sources.name_pattern import NamePattern
 from exhibit.store.cache import fingerprint
-from exhibit.studio.overrides import Overrides
+from exhibit.studio.catalogue.overrides import Overrides
 
 
 class Remarks:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from exhibit.core.units import Size
 from exhibit.show.model import Show, Work
-from exhibit.studio.aligning import Aligning
 from exhibit.studio.catalogue import Catalogue
+from exhibit.studio.collection.aligning import Aligning
 from exhibit.studio.workshop import Workshop
 
 

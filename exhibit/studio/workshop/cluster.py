@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from exhibit.core.errors import ExhibitError, Mistake, Vanished
 from exhibit.store.cache import code_version
-from exhibit.studio.workers import M, R, T, Workers
+from exhibit.studio.workshop.workers import M, R, T, Workers
 
 try:
     import distributed

@@ -19,9 +19,9 @@ from exhibit.core.errors import ExhibitError, Unusable
 from exhibit.core.geometry import Array, Region
 from exhibit.store.bulk import latest_first, make_room
 from exhibit.store.cache import ALIGNING_CODE, cache_folder, code_version, fingerprint
-from exhibit.studio.aligning import Frame
-from exhibit.studio.item import Member
-from exhibit.studio.reading import Reading
+from exhibit.studio.catalogue.item import Member
+from exhibit.studio.catalogue.reading import Reading
+from exhibit.studio.collection.aligning import Frame
 from exhibit.studio.workshop import Workshop
 
 _AT_ONCE = 2048  # members written together

@@ -13,8 +13,8 @@ from exhibit.core.placement import Placement
 from exhibit.core.units import fitted
 from exhibit.measure.likeness import THUMBNAIL_SIDE, Likeness, describe
 from exhibit.measure.scene import scene_of, view_of
-from exhibit.studio.item import Item, Placed
-from exhibit.studio.reading import Reading, unopened
+from exhibit.studio.catalogue.item import Item, Placed
+from exhibit.studio.catalogue.reading import Reading, unopened
 
 Found = list[Any] | str
 """The things that an aligner located in an image, or the reason that none can be used."""

@@ -15,14 +15,14 @@ from exhibit.core.geometry import Region
 from exhibit.core.placement import Placement
 from exhibit.core.units import fitted
 from exhibit.measure.likeness import Likeness
-from exhibit.show.model import Series
+from exhibit.show.series import Series
 from exhibit.sources.formats.reader import DAMAGED
 from exhibit.store.cache import fingerprint
-from exhibit.studio.examining import Examiner, Found, Places
-from exhibit.studio.item import Item, Placed
-from exhibit.studio.reading import Reading
-from exhibit.studio.workers import for_each
+from exhibit.studio.catalogue.item import Item, Placed
+from exhibit.studio.catalogue.reading import Reading
+from exhibit.studio.collection.examining import Examiner, Found, Places
 from exhibit.studio.workshop import Workshop
+from exhibit.studio.workshop.workers import for_each
 
 _LEAST_SAMPLE = 8  # to tell how much detail the sources hold
 _ANCHORS = 4  # first images, in case the very first matches no other

@@ -13,9 +13,9 @@ from exhibit.core.draw import Layer, draw
 from exhibit.core.errors import Unusable
 from exhibit.core.geometry import Region
 from exhibit.core.placement import Placement
-from exhibit.studio.item import Item
-from exhibit.studio.reading import Reading
-from exhibit.studio.scratch import Shelf
+from exhibit.studio.catalogue.item import Item
+from exhibit.studio.catalogue.reading import Reading
+from exhibit.studio.workshop.scratch import Shelf
 
 
 @dataclass(eq=False)
