@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 import numpy as np
+import xxhash
 from pydantic import Field
 
 from exhibit.align.aligner import Aligner, Hints, Reference
@@ -36,6 +37,8 @@ class Templates(Reference):
     """To each of those."""
     pull: Pull
     """To the mean of the bent pictures."""
+    known: dict[int, Array]
+    """The poses of the sample, by fingerprint, so that none is searched for twice."""
 
 
 class Congeal(Aligner):
@@ -93,6 +96,7 @@ class Congeal(Aligner):
             mean=mean,
             descents=(Descent(search, coarse), Descent(mean, fine)),
             pull=Pull(self._bent_together(views).mean(axis=0)),
+            known=dict(zip(map(_fingerprint, subjects), poses, strict=True)),
         )
 
     def _bent_together(self, views: Array) -> Array:
@@ -108,8 +112,11 @@ class Congeal(Aligner):
 
     def place(self, found: Thumbnail, reference: Templates) -> Placement:
         subject, (coarse, fine) = _subject(found, reference, reference.fill), reference.descents
-        pose = Search(subject, coarse.lattice, self.max_zoom).best(reference.search)
-        for descent in [coarse] * 3 + [fine] * STEPS:
+        pose, descents = reference.known.get(_fingerprint(subject)), [fine]
+        if pose is None:
+            pose = Search(subject, coarse.lattice, self.max_zoom).best(reference.search)
+            descents = [coarse] * 3 + [fine] * STEPS
+        for descent in descents:
             pose = self._bounded(descent.step(pose, subject.seen(pose, descent.lattice)))
         matrix = _to_canvas(reference) @ pose @ subject.start @ np.linalg.inv(found.to_source)
         seen = subject.seen(pose, fine.lattice)
@@ -138,6 +145,10 @@ def _subject(thumbnail: Thumbnail, frame: Reference, fill: Fill) -> Subject:
     zoom = {"cover": max(across, down), "width": across, "height": down}[fill]
     centred = scale(zoom) @ shift((1 - width) / 2, (1 - height) / 2)
     return Subject(thumbnail, centred @ thumbnail.to_source)
+
+
+def _fingerprint(subject: Subject) -> int:
+    return xxhash.xxh3_64_intdigest(subject.thumbnail.grey.tobytes() + subject.start.tobytes())
 
 
 def _best_fill(sample: Sequence[Thumbnail], frame: Reference) -> Fill:

@@ -50,21 +50,24 @@ class Search:
         self._lattice, self._zooms = lattice, ZOOM_STEP ** np.arange(-steps, steps + 1)
         to_field = shift(*lattice.reach) @ lattice.from_pose
         stack = np.array([subject.edges(to_field @ scale(z), lattice.field) for z in self._zooms])
-        self._spectra = np.fft.rfft2(stack)
-        energy = self._slid(np.fft.rfft2((stack**2).sum(axis=1)) * self._kernel(lattice.window))
+        self._spectra = self._spectrum(stack)
+        squares = self._spectrum(np.einsum("zcyx,zcyx->zyx", stack, stack))
+        energy = self._slid(squares * self._spectrum(lattice.window).conj())
         self._norms = np.sqrt(np.maximum(energy, 0.25 * energy.max()) + 1e-6)
 
-    def _kernel(self, planes: Array) -> Array:
-        return np.fft.rfft2(planes, self._lattice.field[::-1]).conj()
+    def _spectrum(self, planes: Array) -> Array:
+        """With the default `norm`, NumPy takes twice as long over `float32`."""
+        return np.fft.rfft2(planes, self._lattice.field[::-1], norm="ortho")
 
     def _slid(self, spectra: Array) -> Array:
         across, down = 2 * self._lattice.reach + 1
-        return np.fft.irfft2(spectra, self._lattice.field[::-1])[:, :down, :across]
+        field = self._lattice.field[::-1]
+        return np.fft.irfft2(spectra, field)[:, :down, :across] * math.prod(field)
 
     def best(self, template: Array) -> Array:
         """The pose that correlates best with a template."""
         lattice = self._lattice
-        kernel = self._kernel(lattice.normalised(template) * lattice.window)
+        kernel = self._spectrum(lattice.normalised(template) * lattice.window).conj()
         scores = self._slid((self._spectra * kernel).sum(axis=1)) / self._norms
         xs, ys = (np.arange(reach, -reach - 1, -1) / lattice.cells for reach in lattice.reach)
         zooms = np.log(self._zooms)[:, None, None] / USUAL[0]
