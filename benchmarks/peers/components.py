@@ -2,9 +2,12 @@
 
 import cv2
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks.peers.arrays import save, stretched
 from benchmarks.peers.task import Task, threads
+
+threadpool_limits(1, "blas")  # its threads would fight with those of `mixed`
 
 
 def sampled(images: list[np.ndarray]) -> np.ndarray:
