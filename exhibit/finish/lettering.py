@@ -1,10 +1,11 @@
 """Sets text in lines, as pixels."""
 
 import math
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -32,6 +33,11 @@ class Lettering:
     background: Rgb
     font: Path | None = None
 
+    @cached_property
+    def _modified(self) -> int | None:
+        """Asked once, so that a wall keeps its font while the file is out of reach."""
+        return self.font.stat().st_mtime_ns if self.font and os.path.exists(self.font) else None
+
     def ink(self, strength: float = 0.8) -> Rgb:
         """From 0, the background itself, to 1, the greatest contrast."""
         dark = np.dot(self.background, (0.3, 0.59, 0.11)) < 0.5
@@ -47,7 +53,7 @@ class Lettering:
         """8-bit RGB, no wider than `width`, in type `height` pixels high."""
         return _set(
             text,
-            _font(self.font, max(height, 4)),
+            self._font(max(height, 4)),
             width,
             self.ink(strength),
             self.background,
@@ -56,26 +62,31 @@ class Lettering:
 
     def ems(self, line: str) -> float:
         """Its length, in multiples of the type's size."""
-        return _font(self.font, _FINE_TYPE).getlength(line) / _FINE_TYPE
+        return self._font(_FINE_TYPE).getlength(line) / _FINE_TYPE
 
     def wrapped(self, text: str, ems: float) -> str:
         """Broken into lines that hold at every size of type."""
-        return "\n".join(_lines(text, _font(self.font, _FINE_TYPE), ems * _FINE_TYPE + 1))
+        return "\n".join(_lines(text, self._font(_FINE_TYPE), ems * _FINE_TYPE + 1))
 
     def mask(self, text: str, type_size: float) -> Array:
         """8-bit cover of the ink of centred lines, in the same proportions at any size."""
-        return _mask(text, self.font, type_size)
+        finer = math.ceil(_FINE_TYPE / max(type_size, 1))
+        return _mask(text, self._font(max(type_size, 1) * finer), finer)
+
+    def _font(self, height: float) -> "FreeTypeFont":
+        try:
+            return _opened(self.font, self._modified, height)
+        except OSError:
+            raise Mistake(f"{self.font} is not a font. Use a .ttf or .otf file") from None
 
 
 @lru_cache(maxsize=32)
-def _font(file: Path | None, height: float) -> "FreeTypeFont":
+def _opened(file: Path | None, modified: int | None, height: float) -> "FreeTypeFont":
+    """`modified` tells a file from one that has replaced it."""
     from PIL import ImageFont
 
     bundled = files("font_source_serif_pro") / "files" / "SourceSerifPro-Regular.otf"
-    try:
-        return ImageFont.truetype(str(file or bundled), height)
-    except OSError:
-        raise Mistake(f"{file} is not a font. Use a .ttf or .otf file") from None
+    return ImageFont.truetype(str(file or bundled), height)
 
 
 @lru_cache(maxsize=64)
@@ -95,11 +106,10 @@ def _set(
 
 
 @lru_cache(maxsize=64)
-def _mask(text: str, file: Path | None, type_size: float) -> Array:
+def _mask(text: str, font: "FreeTypeFont", finer: int) -> Array:
     from PIL import Image, ImageDraw
 
-    finer = math.ceil(_FINE_TYPE / max(type_size, 1))
-    font, lines = _font(file, max(type_size, 1) * finer), text.split("\n")
+    lines = text.split("\n")
     pitch = font.size * LEADING
     size = math.ceil(max(map(font.getlength, lines)) + font.size), math.ceil(pitch * len(lines))
     image = Image.new("L", size)

@@ -8,6 +8,7 @@ from pathlib import Path
 from exhibit.output.destination import StillNames, check_free
 from exhibit.show.model import Show
 from exhibit.sources.folders import Stamp
+from exhibit.sources.formats.reader import SHORT_OF_MEMORY
 from exhibit.store.bulk import keep_bulk, recall_bulk
 from exhibit.store.files import replacing
 from exhibit.studio.circumstances import circumstances
@@ -61,7 +62,8 @@ def unless_unchanged(
     else:
         made = render()
     is_new = not earlier or made.stamps != earlier.stamps
-    if is_new and before == circumstances(studio, *profiles):
+    is_lasting = all(row.reason != SHORT_OF_MEMORY for row in made.report.inputs)
+    if is_new and is_lasting and before == circumstances(studio, *profiles):
         keep_bulk(cache, key, (before, made))
     return made
 

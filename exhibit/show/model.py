@@ -83,6 +83,12 @@ class Work(Options):
         return self.layout is not None and self.layout.keyword == "map"
 
     @property
+    def is_timed(self) -> bool:
+        """Whether it selects by date, and so may change as time passes."""
+        wheres = (each for each in (self.where, *self.method.sitters()) if isinstance(each, Where))
+        return any(where.is_timed for where in wheres)
+
+    @property
     def moments(self) -> set[str]:
         """The sums that it is made from."""
         finishing = (moment for finish in self.finish for moment in finish.moments)

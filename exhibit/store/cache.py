@@ -45,6 +45,11 @@ def code_version(*packages: str) -> str:
     return fingerprint([_code_in(Path(__file__).parents[1] / name) for name in packages])[:12]
 
 
+def libraries_version() -> int:
+    """Changes whenever a package is installed or removed, and is quicker than asking each."""
+    return Path(xxhash.__file__).parents[1].stat().st_mtime_ns
+
+
 @cache
 def _code_in(folder: Path) -> str:
     digest = xxhash.xxh3_128()

@@ -7,7 +7,7 @@ from pathlib import Path
 from exhibit.core.names import split_index
 from exhibit.show.model import Show
 from exhibit.sources.survey import digest_of
-from exhibit.store.cache import code_version, fingerprint
+from exhibit.store.cache import code_version, fingerprint, libraries_version
 from exhibit.studio.collection import Collection
 from exhibit.studio.studio import Studio
 
@@ -16,7 +16,7 @@ def circumstances(studio: Studio, *files: Path) -> str | None:
     """A hash of all that decides the pictures, and of `files`. None if time or a camera does."""
     show = studio.show
     names = list(dict.fromkeys(name for work in studio.works for name in show.series_of(work)))
-    is_timed = any(work.where.is_timed for work in show.works.values())
+    is_timed = any(work.is_timed for work in show.works.values())
     if is_timed or any(show.series[name].camera for name in names):
         return None
     held = []
@@ -26,17 +26,20 @@ def circumstances(studio: Studio, *files: Path) -> str | None:
         if (contents := collection.contents()) is None:
             return None
         held.append(contents)
-    others = [_digest(file) for file in (*files, *_other_files(show))]
-    recipe = repr(show), repr(show.written), str(show.file), str(show.folder), studio.works
-    return fingerprint((code_version(""), recipe, held, others))
-
-
-def _other_files(show: Show) -> Iterator[Path]:
     named = [show.display.font, *(series.metadata for series in show.series.values())]
+    others = [_digest(file) for file in (*files, *(show.path(each) for each in named if each))]
+    recipe = repr(show), repr(show.written), str(show.file), str(show.folder), studio.works
+    program = code_version(""), libraries_version()
+    return fingerprint((program, recipe, held, others, [*_guests(show)]))
+
+
+def _guests(show: Show) -> Iterator[object]:
+    """Each file that a method names, with what annotation files say of it."""
     for work in show.works.values():
-        sitters = (each for each in work.method.sitters() if isinstance(each, str))
-        named += [Path(split_index(sitter)[0]) for sitter in sitters]
-    return (show.path(path) for path in named if path)
+        for sitter in (each for each in work.method.sitters() if isinstance(each, str)):
+            if digest := _digest(file := show.path(Path(split_index(sitter)[0]))):
+                marks = show.series[str(work.series)].align.marks([file], show.folder)
+                yield sitter, digest, marks.get(file)
 
 
 def _digest(file: Path) -> str | None:

@@ -1,6 +1,7 @@
 """A second render does no needless work, and never shows what is out of date."""
 
 import shutil
+from importlib.resources import files
 
 import pytest
 
@@ -87,6 +88,50 @@ def test_only_a_newcomer_is_read(show, decoded):
     CHANGES["newcomer"](show.parent)
     stills(show)
     assert decoded == {f"{COUNT:04}.png": 1}
+
+
+def test_a_shortage_of_memory_is_not_remembered(show, monkeypatch):
+    def short(*_):
+        raise ValueError("Insufficient memory")
+
+    CHANGES["newcomer"](show.parent)
+    with monkeypatch.context() as patch:
+        patch.setattr("exhibit.sources.formats.vips.decode", short)
+        (aside,) = exhibit.render(show, show.parent / "out").set_aside
+    assert "not enough memory" in aside.reason
+    assert not exhibit.render(show, show.parent / "out").set_aside
+
+
+def test_a_replaced_font_is_used(show):
+    fonts = sorted((files("font_source_serif_pro") / "files").glob("*.otf"))
+    rewrite(show, "method: variance}", "layout: row}\ndisplay: {font: f.otf}")
+    found = []
+    for font in fonts[:2]:
+        shutil.copyfile(font, show.parent / "f.otf")
+        found.append(stills(show, size="400x300")["halves.png"])
+    assert found[0] != found[1]
+
+
+def test_a_guests_points_count(show):
+    folder = show.parent
+    save(folder / "guest.png", IMAGES[COUNT])
+    for image in [*folder.glob("images/*.png"), folder / "guest.png"]:
+        image.with_suffix(".tem").write_text("3\n6 5\n18 5\n12 12\n")
+    rewrite(show, "images, ", "images, align: points, ")
+    rewrite(show, "mean: {}", "mean: {method: {caricature: {of: guest.png}}}")
+    before = stills(show, size="60x60")
+    rewrite(folder / "guest.tem", "6 5", "4 3")
+    assert stills(show, size="60x60") != before
+
+
+def test_a_method_that_selects_by_time_is_made_afresh(show):
+    rows = (f"{n:04}.png,a,{2020 - n}-01-01\n" for n in range(COUNT))
+    (show.parent / "table.csv").write_text("file,half,date\n" + "".join(rows))
+    show.write_text(SHOW + "  latest: {method: {caricature: {of: {last: 1}}}}\n")
+    latest = stills(show)["latest.png"]
+    assert not exhibit.render(show, show.parent / "out").is_unchanged
+    rewrite(show, "{last: 1}", "{file: 0000.png}")
+    assert stills(show)["latest.png"] == latest
 
 
 def test_damaged_sums_are_not_used(show, tmp_path, monkeypatch):

@@ -127,7 +127,7 @@ def test_no_scheduler(images, closed_port, monkeypatch):
     with pytest.raises(exhibit.ExhibitError, match="no Dask scheduler answers"):
         exhibit.average(images, cluster=closed_port)
     for wrong in ("", " ", "tcp://127.0.0.1:port", "morse://127.0.0.1:1"):
-        with pytest.raises(exhibit.Mistake, match="Give one like"):
+        with pytest.raises(exhibit.Mistake, match="no scheduler's address"):
             exhibit.average(images, cluster=wrong)
 
 
@@ -138,7 +138,7 @@ def test_no_workers_and_a_scheduler_that_goes(images, monkeypatch):
             patch.setattr(clustering, "SECONDS_WITHOUT_WORKERS", 0.5)
             exhibit.average(images, cluster=empty.scheduler_address)
         studio = exhibit.Studio(show_of(images, WORKS), cluster=empty.scheduler_address)
-        studio.collection("all")
+        assert studio.workshop.workers_for(studio.show.series["all"]).workers
     with studio, pytest.raises(exhibit.ExhibitError, match="gone away"):
         list(studio.composites())
 

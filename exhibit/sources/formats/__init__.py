@@ -11,7 +11,7 @@ from typing import cast
 from exhibit.core.errors import ExhibitError, Unusable
 from exhibit.core.pixels import Raster, Source
 from exhibit.sources.formats import jpeg
-from exhibit.sources.formats.reader import DAMAGED, Header, Reader, check_size
+from exhibit.sources.formats.reader import DAMAGED, SHORT_OF_MEMORY, Header, Reader, check_size
 
 IMAGE_NAME = re.compile(
     r"\.(jpe?g|jpe|jfif|png|tiff?|webp|hei[cf]|hif|avif|gif|bmp|jp[2xf]|j2k|p[pgbn]m|pdf)$", re.I
@@ -114,4 +114,4 @@ def _damage_explained() -> Iterator[None]:
     except (ExhibitError, ImportError, MemoryError):
         raise
     except Exception as error:  # every library has errors of its own for a bad file
-        raise Unusable(DAMAGED) from error
+        raise Unusable(SHORT_OF_MEMORY if "memory" in str(error).lower() else DAMAGED) from error

@@ -11,6 +11,7 @@ from exhibit.core.pixels import Raster, oriented_size
 from exhibit.core.units import Size
 
 DAMAGED = "the file is truncated or damaged"
+SHORT_OF_MEMORY = "there was not enough memory to decode it"
 XMP_NAMESPACE = "urn:exhibit-composites:1"
 """Every still is written with this in its XMP, so that it never feeds back into a show."""
 

@@ -23,13 +23,10 @@ class Remarks:
         self._show, self._name, self._table_file, self._source = show, name, table, source
         self._series = series = show.series[name]
         self._pattern = NamePattern(series.fields.from_name) if series.fields else None
-        self._wheres = [work.where for work in show.works.values() if work.series == name]
-        self._fields_read = {
-            field
-            for work in show.works.values()
-            if work.series == name
-            for _, field in fields_read(work)
-        } | ({"date"} if any(where.is_timed for where in self._wheres) else set())
+        works = [work for work in show.works.values() if work.series == name]
+        self._wheres = [work.where for work in works]
+        self._fields_read = {field for work in works for _, field in fields_read(work)}
+        self._fields_read |= {"date" for work in works if work.is_timed}
         self._table: Table | None = None
         self._table_stamp: Stamp | None = None
         self._files: list[str] | None = None

@@ -16,7 +16,7 @@ from exhibit.core.placement import Placement
 from exhibit.core.units import fitted
 from exhibit.measure.likeness import Likeness
 from exhibit.show.series import Series
-from exhibit.sources.formats.reader import DAMAGED
+from exhibit.sources.formats.reader import SHORT_OF_MEMORY
 from exhibit.store.cache import fingerprint
 from exhibit.studio.catalogue.item import Item, Placed
 from exhibit.studio.catalogue.reading import Reading
@@ -114,7 +114,7 @@ class Aligning:
         for item, (found, places) in zip(items, results, strict=True):
             if found:
                 self._keep(item, found)
-            if places != DAMAGED:
+            if places != SHORT_OF_MEMORY:
                 self._workshop.cache.keep(self._key(item, frame), places)
             yield item, self._noted(item, places)
 
@@ -148,8 +148,7 @@ class Aligning:
         return self._found.get(item.key) or self._workshop.cache.recall(key)
 
     def _keep(self, item: Item, found: Found) -> None:
-        # A decoder that is short of memory may say the same, so damage is never remembered.
-        if self._aligner.reads_pixels and found != DAMAGED:
+        if self._aligner.reads_pixels and found != SHORT_OF_MEMORY:
             self._workshop.cache.keep(("found", self._identity, item.key), found)
 
     def _key(self, item: Item, frame: Frame) -> tuple[object, ...]:

@@ -115,7 +115,7 @@ class Layering:
 
     def pass_time(self, now: datetime) -> None:
         self.now = now
-        is_timed = any(work.where.is_timed for work in self._brief.works.values())
+        is_timed = any(work.is_timed for work in self._brief.works.values())
         if self._items is not None and (self.sorting.sitters.look() or is_timed):
             self._regroup()
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from exhibit.core.geometry import Region
 from exhibit.store.bulk import keep_bulk, recall_bulk
-from exhibit.store.cache import Cache, code_version
+from exhibit.store.cache import Cache, code_version, libraries_version
 from exhibit.studio.collection.aligning import Frame
 from exhibit.studio.collection.summing import Part
 
@@ -16,7 +16,7 @@ class SavedSums:
     def __init__(self, cache: Cache, series: object, frame: Frame, region: Region) -> None:
         """`series` only tells it from others. A part is used for its members' content alone."""
         self._cache = cache
-        self._key = "sums", code_version("combine"), series, frame.key, region
+        self._key = "sums", code_version("combine"), libraries_version(), series, frame.key, region
         self.parts: list[Part] = recall_bulk(cache, self._key) or []
         for part in self.parts:
             part.is_shared = True

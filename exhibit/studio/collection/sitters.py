@@ -73,7 +73,8 @@ class Sitters:
             if chosen := sitter.select(members, now):
                 return chosen
             wanted = ", ".join(f"{field}: {value}" for field, value in sitter.values())
-            raise Unusable(f"no image of '{self._series}' is in the group {{{wanted}}}")
+            group = f"the group {{{wanted}}}" if wanted else "a group that the method names"
+            raise Unusable(f"no image of '{self._series}' is in {group}")
         path = self._show.path(Path(split_index(sitter)[0]))
         self._tried[path] = _is_file(path)
         if self._tried[path]:

@@ -7,7 +7,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import cv2
@@ -38,19 +38,33 @@ class Cluster(Workers):
     longest_batch = 256
 
     def __init__(self, address: str) -> None:
+        """It connects when it is first given work, which an unchanged show never does."""
         self._address = address
         try:
-            distributed.comm.get_address_host_port(address, strict=False)
-            self._client = distributed.Client(
-                address, timeout=CONNECTING_SECONDS, set_as_default=False
+            scheme, _ = distributed.comm.parse_address(address)
+            distributed.comm.registry.get_backend(scheme)
+            distributed.comm.get_address_host_port(address)
+        except (ValueError, TypeError):
+            raise Mistake(f"'{address}' is no scheduler's address, like tcp://host:8786") from None
+        self._threads, self._counted, self._seen = 1, 0.0, 0.0
+
+    @cached_property
+    def _client(self) -> Any:
+        try:
+            client = distributed.Client(
+                self._address, timeout=CONNECTING_SECONDS, set_as_default=False
             )
-        except (OSError, TimeoutError):
-            raise ExhibitError(f"no Dask scheduler answers at {address}") from None
-        except (ValueError, TypeError) as error:
-            raise Mistake(f"--cluster {address}: {error}. Give one like tcp://host:8786") from None
-        self.workers = 1
-        self._seen = self._counted = time.monotonic()
-        self._count_workers()
+        except OSError:
+            raise ExhibitError(f"no Dask scheduler answers at {self._address}") from None
+        self._seen = time.monotonic()
+        return client
+
+    @property
+    def workers(self) -> int:  # type: ignore[override]
+        """Counted again every second, as a cluster may grow or shrink."""
+        if time.monotonic() - self._counted > 1:
+            self._count_workers()
+        return self._threads
 
     def submit(self, task: Callable[[T], R], job: T) -> Any:
         # As bytes, which Dask passes on without searching through them.
@@ -97,7 +111,8 @@ class Cluster(Workers):
     def close(self) -> None:
         # It would log a traceback if it was still trying to reach a lost scheduler.
         with distributed.utils.silence_logging_cmgr(logging.CRITICAL):
-            self._client.close()
+            if client := vars(self).get("_client"):
+                client.close()
 
     def _task(self, function: Callable[..., Any], *arguments: Any) -> Any:
         if self._client.status != "running":
@@ -130,8 +145,10 @@ class Cluster(Workers):
         if self._client.status != "running":
             raise self._lost()
         self._counted = time.monotonic()
-        if threads := sum(self._client.nthreads().values()):
-            self.workers, self._seen = threads, self._counted
+        with self._explained():
+            threads = sum(self._client.nthreads().values())
+        if threads:
+            self._threads, self._seen = threads, self._counted
         elif self._counted - self._seen > SECONDS_WITHOUT_WORKERS:
             raise ExhibitError(
                 f"{self._address} has had no workers for {SECONDS_WITHOUT_WORKERS} seconds. "
