@@ -154,10 +154,7 @@ class Term:
         if self.weight is not None:
             spread = self.weight if pixels.ndim == 2 else as_rgb(self.weight)
             self.bound, self.coverage = white * _OPAQUE, Counter(self.weight, _OPAQUE)
-            if pixels.dtype == np.uint8:
-                self.values = cv2.multiply(pixels, spread, dtype=cv2.CV_16U)
-            else:
-                self.values = np.multiply(pixels, spread, dtype=np.min_scalar_type(self.bound))
+            self.values = np.multiply(pixels, spread, dtype=np.min_scalar_type(self.bound))
 
 
 def _added(counter: Counter | None, more: Counter) -> Counter:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 _EXACT_DIGITS = 15  # a float holds no more, so longer numbers are names and stay text
 _UNITS = re.compile(r"^([+-]?)[$€£¥] ?| ?[%$€£¥]$")
 _PLAIN = re.compile(r"-?\d{1,15}")
+_POINTED = re.compile(r"-?\d{1,15}\.(?:\d{1,2}|\d{4,})")  # three digits could be thousands
 _SPELLINGS = {
     # Thousands, or India's lakhs, are set off by the other mark, a space or an apostrophe.
     mark: re.compile(
@@ -26,6 +27,8 @@ def readings(written: object) -> dict[str, float]:
     text = str(written).strip()
     if _PLAIN.fullmatch(text):
         return dict.fromkeys(_SPELLINGS, float(text))
+    if _POINTED.fullmatch(text):
+        return {".": float(text)}
     text = _UNITS.sub(r"\1", text.translate(_SIGNS))
     if text.isdigit() and len(text) > _EXACT_DIGITS:
         return {}
