@@ -52,7 +52,7 @@ def test_images_are_set_aside_and_the_rest_are_used(tmp_path):
         "pages.pdf": (outsize.pdf(pages=limits.MAX_PAGES + 1), "limit of 10,000 pages"),
         "frames.gif": (outsize.gif(limits.MAX_FRAMES + 1), "limit of 1,000,000 frames"),
         "frames.avi": (outsize.avi(frames=limits.MAX_FRAMES + 1), "limit of 1,000,000 frames"),
-        "hollow.png": (outsize.image("png", 19_000), "not enough memory"),
+        "hollow.png": (outsize.image("png", 19_000), "not enough memory"),  # 1.08 GB, past the cap
         "hollow.jpg": (outsize.image("jpeg", 19_000), "truncated"),
         "sound.png": (outsize.saved("png"), None),
     }

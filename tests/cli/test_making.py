@@ -95,7 +95,7 @@ def test_a_run_that_makes_nothing_still_reports(run, folder):
 def test_a_second_run_reuses_the_alignments(run, folder, monkeypatch):
     call = ("average", "p", "--align", "page", "-o")
     assert run(*call, "one.png")[0] == 0
-    for slow in ("align.page.Page.locate", "studio.stock.survey"):
+    for slow in ("align.page.Page.locate", "studio.catalogue.records.survey"):
         monkeypatch.setattr(f"exhibit.{slow}", lambda *_: pytest.fail("computed again"))
     assert run(*call, "two.png")[0] == 0
     assert np.array_equal(cv2.imread("one.png"), cv2.imread("two.png"))

@@ -18,6 +18,7 @@ IMAGE_NAME = re.compile(
 )
 VIDEO_NAME = re.compile(r"\.(mp4|m4v|mov|mkv|webm|avi|mpe?g|m2?ts|wmv|ogv|3gp|flv|mxf|dv)$", re.I)
 
+_NO_MEMORY = re.compile("(insufficient|out of) memory", re.I)  # libjpeg and OpenCV; libvips
 _SIGNATURES = {
     "jpeg": rb"\xff\xd8\xff",
     "png": rb"\x89PNG",
@@ -114,4 +115,4 @@ def _damage_explained() -> Iterator[None]:
     except (ExhibitError, ImportError, MemoryError):
         raise
     except Exception as error:  # every library has errors of its own for a bad file
-        raise Unusable(SHORT_OF_MEMORY if "memory" in str(error).lower() else DAMAGED) from error
+        raise Unusable(SHORT_OF_MEMORY if _NO_MEMORY.search(str(error)) else DAMAGED) from error
