@@ -1,5 +1,6 @@
 """Develops the pictures that have changed into slides, the one being looked at first."""
 
+import time
 from collections.abc import Callable, Container
 
 from exhibit.core.errors import ExhibitError
@@ -11,6 +12,7 @@ from exhibit.stage.slides import Screen
 from exhibit.studio.studio import Studio, Subject
 
 _BUILD_UP = 0.8  # seconds between views of a picture that is still loading
+_LOADING_SHARE = 4  # and loading gets at least so many times what the last view took
 _RING = 0.56  # of the screen's shorter side
 
 
@@ -25,7 +27,7 @@ class Publisher:
         )
         self._sent: dict[str, dict[str, tuple[object, bool]]] = {work: {} for work in self.works}
         self._orders: dict[str, object] = {}
-        self._built_up = 0.0
+        self._next_view = 0.0
         self.setbacks = Setbacks()
         self.showing: tuple[str, str] | None = None
 
@@ -53,13 +55,16 @@ class Publisher:
         urgent = [each for each in due if each.work in self._joined]
         urgent = urgent or [each for each in due if (each.work, each.group) == self.showing]
         due = (urgent or due)[: self._studio.workshop.workers]
+        started = time.monotonic()
         for subject, hanging in zip(due, self._studio.workshop.run(self._hang, due), strict=True):
             if isinstance(hanging, ExhibitError):
                 self.setbacks.note((subject.work, subject.group), f"{subject.work}: {hanging}", now)
                 continue
             self._send(Rehang(subject.work, {subject.group: hanging}))
             self._sent[subject.work][subject.group] = subject.version, subject.is_complete
-            self._built_up = self._built_up if subject.is_complete else now
+            if not subject.is_complete:
+                spent = time.monotonic() - started
+                self._next_view = now + spent + max(_BUILD_UP - spent, _LOADING_SHARE * spent)
         return any(subject.is_complete for subject in due)
 
     def _due(self, work: str, now: float) -> list[Subject]:
@@ -69,7 +74,7 @@ class Publisher:
         for subject in subjects:
             if subject.count and sent.get(subject.group) != (subject.version, subject.is_complete):
                 watched = (work, subject.group) == self.showing or subject.group not in sent
-                if subject.is_complete or (watched and now - self._built_up > _BUILD_UP):
+                if subject.is_complete or (watched and now > self._next_view):
                     due.append(subject)
         if not due and all(subject.is_complete for subject in subjects):
             self._set_order(work, [subject.group for subject in subjects])
