@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from exhibit.align import ALIGNERS
 from exhibit.align.aligner import Hints
@@ -36,6 +37,7 @@ def example(keyword, n):
     return cart(n)[0], Hints(points=points, corners=corners((60, 40)) + 20 + n)
 
 
+@threadpool_limits.wrap(1, "blas")  # as every worker has it: the count changes how sums round
 def drawn(aligner, reference, source, hints):
     placement = aligner.place(aligner.locate(source, hints)[0], reference)
     return placement, draw(source, placement, Region.whole((90, 70))).pixels
